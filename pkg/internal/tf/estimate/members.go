@@ -1,6 +1,8 @@
 package estimate
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -52,6 +54,10 @@ func (v Value) AnyEntry() Entry {
 
 // Member is the item under a name.
 func (v Value) Member(name string) Value {
+	// Nearly every reference takes this way, which needs no key to be made.
+	if len(v) == 1 && v[0].collection != nil && v[0].collection.member != nil && !strings.ContainsAny(name, Wildcards) {
+		return v[0].collection.member(name)
+	}
 	return v.At(Text(name))
 }
 

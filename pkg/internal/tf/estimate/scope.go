@@ -119,6 +119,31 @@ func (s Scope) Eval(expr hcl.Expression) Value {
 	return s.json(expr)
 }
 
+// MakeCalls is Eval for a caller that needs only the function calls, and not the value.
+// It does not follow references: the caller must look at what they name in its own right.
+func (s Scope) MakeCalls(expr hcl.Expression) {
+	var parts []hclsyntax.Expression
+	switch e := expr.(type) {
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.ScopeTraversalExpr:
+	case *hclsyntax.ObjectConsKeyExpr:
+		s.MakeCalls(e.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		parts = e.Parts
+	case *hclsyntax.TupleConsExpr:
+		parts = e.Exprs
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			s.MakeCalls(item.KeyExpr)
+			s.MakeCalls(item.ValueExpr)
+		}
+	default:
+		s.Eval(expr)
+	}
+	for _, part := range parts {
+		s.MakeCalls(part)
+	}
+}
+
 func (s Scope) each(exprs []hclsyntax.Expression) []Value {
 	values := make([]Value, len(exprs))
 	for i, expr := range exprs {

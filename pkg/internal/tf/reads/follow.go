@@ -153,11 +153,11 @@ func withIterator(scope estimate.Scope, dynamic *hclsyntax.Block) estimate.Scope
 }
 
 func (m *instance) followArgument(scope estimate.Scope, name string, expression hcl.Expression, owner string) {
-	value := scope.Eval(expression)
 	if slices.Contains(noPaths, name) || strings.HasPrefix(owner, opensNothing) {
+		scope.MakeCalls(expression)
 		return
 	}
-	scope.EachText(value, name, func(key, pattern string) {
+	scope.EachText(scope.Eval(expression), name, func(key, pattern string) {
 		m.mention(m.dirs, argument{key: key, owner: owner, where: expression.Range()}, pattern)
 	})
 }

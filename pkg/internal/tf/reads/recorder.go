@@ -98,7 +98,10 @@ func (r *Recorder) Text(dirs []string, name estimate.Value, where hcl.Range) est
 	}
 	texts := make([]estimate.Value, len(files))
 	for i, file := range files {
-		texts[i] = estimate.Either(r.text(file), r.written[file])
+		texts[i] = r.text(file)
+		if generated := r.written[file]; generated != nil {
+			texts[i] = estimate.Either(texts[i], generated)
+		}
 	}
 	return estimate.Either(texts...)
 }

@@ -123,8 +123,11 @@ func (m *Module) Assignments(varFiles []string) map[string][]*hcl.Attribute {
 }
 
 func attribute(body hcl.Body, name string) *hcl.Attribute {
-	// Most lookups find nothing, which this tells without copying the body.
-	if native, isNative := body.(*hclsyntax.Body); isNative && native.Attributes[name] == nil {
+	// This spares the copy of the body that PartialContent makes.
+	if native, isNative := body.(*hclsyntax.Body); isNative {
+		if found := native.Attributes[name]; found != nil {
+			return found.AsHCLAttribute()
+		}
 		return nil
 	}
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
