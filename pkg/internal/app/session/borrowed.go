@@ -19,6 +19,7 @@ func (s *Session) PlanOptions(ctx context.Context) plan.Options {
 	s.readTap()
 	return plan.Options{
 		Secrets: s.Secrets, HideValues: s.checkout.Settings.HideValues || s.remote.hidesValues(),
+		Redacted:           s.remote != nil && s.remote.latest.Redacted,
 		Dependencies:       s.notes.dependencies,
 		UnseenDependencies: len(s.notes.dependencies) == 0 && s.hasDependencies(),
 		AskState:           func(states []plan.RemoteState) []plan.Outputs { return s.outputsOf(ctx, states) },

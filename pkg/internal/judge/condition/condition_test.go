@@ -87,3 +87,26 @@ func FuzzCondition(f *testing.F) {
 		}
 	})
 }
+
+func TestStandInsOfARedactedPlanDecideNothing(t *testing.T) {
+	change := testbed.ChangeJSON("a.b", "create",
+		`"after":{"name":"web","pin":"redacted","gone":null,"rules":[{"port":22,"cidr":"redacted"}]}`,
+		`"after_sensitive":{"pin":true,"gone":true,"rules":[{"cidr":true}]}`)
+	plans, err := plan.Parse(strings.NewReader(testbed.PlanJSON(change)),
+		plan.Options{Secrets: &secret.Set{}, Redacted: true})
+	testbed.Must(t, err)
+	outcomeOf := func(source string) Outcome {
+		parsed, _ := Parse(source)
+		return parsed.Evaluate(plans[0].Resources[0], nil)
+	}
+	for _, source := range []string{
+		`after.pin == "1234"`, `length(after.pin) < 8`, `try(after.pin, "") == "1234"`, `after.gone != null`,
+		`anytrue([for rule in after.rules : rule.cidr == "0.0.0.0/0"])`,
+	} {
+		outcome := outcomeOf(source)
+		testbed.Equal(t, source+" is decided", outcome.Decided, false)
+		testbed.Contains(t, outcome.Why, "leaves out what is sensitive")
+	}
+	testbed.Equal(t, "what is not sensitive", outcomeOf(`before == null && after.rules[0].port == 22`),
+		Outcome{Decided: true, Holds: true})
+}

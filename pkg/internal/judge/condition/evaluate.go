@@ -33,7 +33,7 @@ func (c *Condition) Evaluate(r *plan.Resource, isSet func(attribute string) bool
 	}()
 	scope := library.NewChild()
 	scope.Variables = map[string]cty.Value{
-		"before": c.operand("before", r.Before()), "after": c.operand("after", r.After()),
+		"before": c.operand("before", r.Trusted(r.Before())), "after": c.operand("after", r.Trusted(r.After())),
 		"address": cty.StringVal(r.Address), "type": cty.StringVal(r.Type), "action": cty.StringVal(string(r.Action)),
 	}
 	if c.asksConfiguration {
@@ -53,7 +53,7 @@ func (c *Condition) Evaluate(r *plan.Resource, isSet func(attribute string) bool
 		return Outcome{Why: "the condition is neither true nor false",
 			Fix: "Make it a comparison, such as `after.NAME == true`."}
 	case !value.IsKnown():
-		return c.unknown(scope)
+		return c.unknown(r, scope)
 	default:
 		return Outcome{Decided: true, Holds: value.True()}
 	}
@@ -89,13 +89,24 @@ func (c *Condition) failure(diagnostic *hcl.Diagnostic, scope *hcl.EvalContext) 
 		Fix: correctIt}
 }
 
-func (c *Condition) unknown(scope *hcl.EvalContext) Outcome {
+func (c *Condition) unknown(r *plan.Resource, scope *hcl.EvalContext) Outcome {
+	asGiven := scope.NewChild()
+	asGiven.Variables = map[string]cty.Value{
+		"before": c.operand("before", r.Before()), "after": c.operand("after", r.After()),
+	}
 	var late, secret []string
 	for _, reference := range c.references {
 		name := c.quote(reference.SourceRange())
 		switch value, missing := reference.TraverseAbs(scope); {
 		case missing.HasErrors(), slices.Contains(late, name), slices.Contains(secret, name):
 		case !value.IsWhollyKnown():
+			if given, _ := reference.TraverseAbs(asGiven); given.IsWhollyKnown() {
+				return Outcome{
+					Why: "the plan that the token may read leaves out what is sensitive in " + name,
+					Fix: "Check it yourself and add an exception, or test a value that is not sensitive. " +
+						"Only a token with the Admin permission on the workspace gets the whole plan.",
+				}
+			}
 			late = append(late, name)
 		case value.ContainsMarked():
 			secret = append(secret, name)

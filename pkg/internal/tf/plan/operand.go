@@ -42,3 +42,25 @@ func (v Value) OperandWith(names []string) cty.Value {
 	}
 	return cty.ObjectVal(fields)
 }
+
+// Trusted gives Before or After without the stand-ins that a redacted plan has for sensitive values. They are unknown.
+func (r *Resource) Trusted(side Value) Value {
+	if !r.options.Redacted || side.kind == null {
+		return side
+	}
+	return side.withoutMarked()
+}
+
+func (v Value) withoutMarked() Value {
+	if v.secrecy == marked {
+		return Value{kind: unknown}
+	}
+	if v.members != nil {
+		items := make([]Value, len(v.items()))
+		for i, item := range v.items() {
+			items[i] = item.withoutMarked()
+		}
+		v.members = &members{v.keys(), items}
+	}
+	return v
+}

@@ -25,6 +25,8 @@ type Options struct {
 	Secrets *secret.Set
 	// HideValues leaves only the names of changed attributes.
 	HideValues bool
+	// Redacted says that a service has put something else in the place of each sensitive value.
+	Redacted bool
 	// AskState, if set, gives the outputs of each of the states that the plan has read, as far as it can.
 	// Those that it does not give are taken for secrets unless they are plainly names.
 	AskState func([]RemoteState) []Outputs
