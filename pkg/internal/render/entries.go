@@ -126,10 +126,21 @@ func Telling(findings []report.Finding) []report.Finding {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool {
+		if len(finding.Addresses) == 0 {
+			return finding.Exception == nil && slices.ContainsFunc(findings, func(other report.Finding) bool {
+				return supersedesForRoot(other, finding)
+			})
+		}
 		untold := func(address string) bool {
 			weight, superseded := told[subject{finding.Rule, address}]
 			return !superseded || weight < gate.Weight(finding.Severity)
 		}
-		return len(finding.Addresses) > 0 && finding.Exception == nil && !slices.ContainsFunc(finding.Addresses, untold)
+		return finding.Exception == nil && !slices.ContainsFunc(finding.Addresses, untold)
 	})
+}
+
+// supersedesForRoot never lets a finding that is accepted hide one that still blocks.
+func supersedesForRoot(leading, finding report.Finding) bool {
+	return slices.Contains(rules.TraitsOf(leading).Supersedes, finding.Rule) &&
+		gate.Weight(leading.Severity) >= gate.Weight(finding.Severity) && (finding.Accepted || !leading.Accepted)
 }

@@ -14,7 +14,8 @@ type Traits struct {
 	// Collective findings name addresses that are a risk together, and not one by one.
 	Collective bool
 
-	// Supersedes has the rules whose findings are left out where this one tells of the same addresses.
+	// Supersedes has the rules whose findings are left out where this one tells of the same addresses,
+	// or where they are about the whole root.
 	Supersedes []string
 	// Explains reports whether a finding says why its addresses block, and so is to be read first.
 	Explains func(report.Root, report.Finding) bool

@@ -35,6 +35,8 @@ type Gap struct {
 	Fingerprint string
 	// Dirs are the roots that it is about, as far as they are known.
 	Dirs []string
+	// Candidates are the roots that a var file may be for, where there are several.
+	Candidates []string
 	// Detail is the tool of a stack file, the environment of a var file or backend file, or a sentence
 	// that says what failed.
 	Detail string
@@ -93,8 +95,11 @@ func (g Gap) finding() report.Finding {
 	orIgnore := "If nothing is applied with " + them + ", add " + them + " to `ignore` on the base branch."
 	switch g.Kind {
 	case UnloadedVarFile, UnloadedBackendFile:
+		if len(g.Dirs) == 0 {
+			return g.strayFinding(changes, them, orIgnore)
+		}
 		return report.Finding{
-			Summary: changes + ", which no plan was made with, so what that does is not shown.",
+			Summary: changes + notLoaded,
 			Fix: "Say in `.plangate.yml` which root loads " + them +
 				", and with which backend config or workspace. " + orIgnore,
 			Snippet: g.environmentSnippet(),
@@ -177,11 +182,28 @@ func (g Gap) finding() report.Finding {
 	return finding
 }
 
-func (g Gap) environmentSnippet() string {
-	dir, file := "ROOT", cmp.Or(g.VarFile, g.Files[0])
-	if len(g.Dirs) > 0 {
-		dir, file = g.Dirs[0], fspath.Relative(g.Dirs[0], file)
+const notLoaded = ", which no plan was made with, so what that does is not shown."
+
+// strayFinding is for files whose root is not known.
+func (g Gap) strayFinding(changes, them, orIgnore string) report.Finding {
+	finding := report.Finding{Summary: changes + notLoaded}
+	advice := "Say in `.plangate.yml` which root loads " + them + ", by the path from that root. "
+	switch {
+	case len(g.Candidates) > 0:
+		advice += prose.Codes(g.Candidates, 3) + " declare the variables, and the snippet is for the first. "
+		g.Dirs = g.Candidates
+		finding.Snippet = g.environmentSnippet()
+	case g.Kind == UnloadedVarFile:
+		advice += "No root was found that declares all of the variables. "
+		finding.Snippet = "ignore: " + yamlList(g.Files)
 	}
+	finding.Fix = advice + orIgnore
+	return finding
+}
+
+func (g Gap) environmentSnippet() string {
+	dir := g.Dirs[0]
+	file := fspath.Relative(dir, cmp.Or(g.VarFile, g.Files[0]))
 	key := "var-files"
 	if g.Kind == UnloadedBackendFile {
 		key = "backend-config"

@@ -84,8 +84,10 @@ func (c *change) gapAt(file string) (gap located, found bool) {
 	c.rest.Do(c.noteTheRest)
 	if rootDir != "" {
 		gap.dir, gap.Dirs = rootDir, []string{rootDir}
-	} else {
-		gap.Dirs = c.takers(file)
+	} else if takers := c.takers(file); len(takers) == 1 {
+		gap.Dirs = takers
+	} else if gap.Kind == rules.UnloadedVarFile {
+		gap.Candidates = takers
 	}
 	gap.Detail = environmentOf(file, gap.Dirs)
 	gap.Narrowed = c.choice.choosesInputs()
@@ -108,16 +110,16 @@ func (c *change) concerns(file, rootDir string) bool {
 	return c.searches(file) || !roots.IsConfiguration(path.Base(file))
 }
 
-// takers guesses which root a var file that lies apart is for: the only one that declares all of its variables.
-func (c *change) takers(file string) []string {
+// takers guesses which roots a var file that lies apart may be for: those that declare all of its variables.
+func (c *change) takers(file string) (dirs []string) {
 	candidates := c.rootList()
 	if len(candidates) > 1 {
 		candidates = c.finder.Declaring(file, candidates)
 	}
-	if len(candidates) == 1 {
-		return []string{candidates[0].Dir}
+	for _, root := range candidates {
+		dirs = append(dirs, root.Dir)
 	}
-	return nil
+	return sortedSet(dirs)
 }
 
 // environmentOf is what a file's path says besides its kind and its root's name.
