@@ -78,7 +78,7 @@ func TestFlagsLeaveFilesToOtherJobs(t *testing.T) {
 	testbed.Equal(t, "another environment's", gaps(targets.Choice{Environment: "dev"}, "app/envs/prod.tfvars"), nil)
 	testbed.Equal(t, "another root's", gaps(targets.Choice{Dirs: []string{"app"}}, "db/x.tfvars"), nil)
 	testbed.Equal(t, "nobody's", gaps(targets.Choice{Dirs: []string{"app"}}, "vars/prod.tfvars"),
-		[]rules.Gap{{Files: []string{"vars/prod.tfvars"}, Detail: "prod"}})
+		[]rules.Gap{{Files: []string{"vars/prod.tfvars"}, Candidates: []string{"db", "web"}, Detail: "prod"}})
 	testbed.Equal(t, "maybe another job's", gaps(targets.Choice{Dirs: []string{"db"}, VarFiles: []string{"y.tfvars"}}, "db/x.tfvars"),
 		[]rules.Gap{{Files: []string{"db/x.tfvars"}, Dirs: []string{"db"}, Detail: "x", Narrowed: true}})
 }
