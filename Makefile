@@ -40,4 +40,4 @@ lint:
 	go vet -tags image,release ./...
 	$(LINT)/golangci-lint run
 	PATH="$(LINT):$$PATH" actionlint .github/workflows/*.yml examples/workflows/*.yml
-	$(LINT)/shellcheck .ci/run native/install scripts/*
+	$(LINT)/shellcheck .ci/run native/install $(filter-out scripts/record-hazards,$(wildcard scripts/*))

@@ -140,6 +140,10 @@ type Finding struct {
 	Accepted    bool   `json:"accepted,omitempty"`
 	Summary     string `json:"summary"`
 	Fix         string `json:"fix,omitempty"`
+	// Danger names the consequence in a few words, as the headline does: "opens a bucket to the public".
+	Danger string `json:"danger,omitempty"`
+	// Attributes are the paths, without list indexes, whose change brings the danger about.
+	Attributes []string `json:"attributes,omitempty"`
 	// Snippet is configuration or commands that go with Fix, ready to paste.
 	Snippet string `json:"snippet,omitempty"`
 	File    string `json:"file,omitempty"`

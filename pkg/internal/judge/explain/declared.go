@@ -19,3 +19,15 @@ func (e *Explanation) LocateBlock(r *plan.Resource) Location {
 func (e *Explanation) LeavesUnset(r *plan.Resource, attribute string) bool {
 	return e.tracer.Declaration(address.Parse(r.Address)).Range.Filename != "" && !e.Sets(r, attribute)
 }
+
+// LocateAttributes finds the lines behind some attributes of a change. Without any, they are those of the change.
+func (e *Explanation) LocateAttributes(r *plan.Resource, paths []string) Location {
+	if len(paths) == 0 || r.Action == report.Delete {
+		return e.Locate(r)
+	}
+	attributes := make([]report.Attribute, len(paths))
+	for i, path := range paths {
+		attributes[i].Path = path
+	}
+	return e.locateChange(r, attributes)
+}

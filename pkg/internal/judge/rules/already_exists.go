@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -78,7 +79,7 @@ func (in *Input) nameIsKept(r *plan.Resource) bool {
 func (in *Input) clash(r, holder *plan.Resource, attribute string) report.Finding {
 	name := "its name"
 	if shown := r.Show(r.After().Get(attribute)); shown != "" {
-		name = "the name " + shortValue(shown)
+		name = "the name " + hazard.ShortValue(shown)
 	}
 	finding := in.finding(group{r}, "Creating "+prose.Code(r.Address)+" is likely to fail with \"already exists\": "+name, "")
 	switch {

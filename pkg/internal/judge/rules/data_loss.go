@@ -4,14 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
 
 var dataLoss = Rule{
-	ID: "data-loss", Default: report.SeverityBlock, check: checkDataLoss, byAddress: true,
-	Fires: "A resource that holds data is deleted or replaced.",
+	ID: "data-loss", Default: report.SeverityBlock, byAddress: true,
+	check: both(checkDataLoss, hazardsOf(hazard.DataLoss)),
+	Fires: "A resource that holds data is deleted or replaced, or an update deletes data at once.",
 	Detail: "It knows databases, buckets, tables, disks, file systems, queues, streams, log groups, registries, " +
 		"keys, secrets and DNS zones on AWS, Google Cloud, Azure and Kubernetes; `holds-data` in the settings " +
 		"adds more. It mentions a missing final snapshot, `force_destroy` and deletion protection. It is at " +
@@ -21,7 +23,7 @@ var dataLoss = Rule{
 		Headline:   dataLossHeadline,
 		Supersedes: []string{destroy.ID, forcedReplacement.ID},
 		// The safeguards are in the words, and must not be taken from another root. Names and values may differ.
-		Particulars: func(f report.Finding) string { return withoutCode(f.Summary) },
+		Particulars: wordsOf,
 	},
 }
 

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -94,19 +94,7 @@ func transition(attribute report.Attribute) string {
 	if attribute.Before == "" && attribute.After == "" {
 		return ""
 	}
-	return shortValue(attribute.Before) + " → " + shortValue(attribute.After)
-}
-
-func shortValue(value string) string {
-	const maxValue = 72
-	if value == "" {
-		return "unset"
-	}
-	// Quotes go, unless the string could then be taken for a number, a bool or a list.
-	if bare := strings.Trim(value, `"`); len(bare) == len(value)-2 && !json.Valid([]byte(bare)) {
-		value = bare
-	}
-	return prose.Code(prose.Shorten(value, maxValue))
+	return hazard.ShortValue(attribute.Before) + " → " + hazard.ShortValue(attribute.After)
 }
 
 // otherwise says what else could be behind a change that the pull request does not lead to.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/report"
@@ -36,7 +37,7 @@ func checkShifts(in *Input) []report.Finding {
 			if name := prose.Code(element.Address); element.Label == "" {
 				going = append(going, name)
 			} else {
-				going = append(going, name+" ("+shortValue(element.Label)+")")
+				going = append(going, name+" ("+hazard.ShortValue(element.Label)+")")
 			}
 		}
 		really := "no element really goes"

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/rollout"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -34,6 +35,9 @@ type Input struct {
 	// excepted has the addresses that do not count for the rule being run.
 	excepted addressSet
 	wiring   *rollout.Wiring
+	// found has the hazards of all rules, once searched is set.
+	found    []hazard.Hazard
+	searched bool
 }
 
 // State is what is known of a root's state, besides its lock.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/rollout"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -39,8 +40,9 @@ var (
 		},
 	}
 	overwrite = Rule{
-		ID: "overwrite", Default: report.SeverityWarn, check: wired((*rollout.Wiring).Overwrites), byAddress: true,
-		Fires:    "A create has `allow_overwrite` or the like, and can take over a live object.",
+		ID: "overwrite", Default: report.SeverityWarn, byAddress: true,
+		check:    both(wired((*rollout.Wiring).Overwrites), hazardsOf(hazard.Overwrite)),
+		Fires:    "A resource takes over a live object, or replaces grants or settings that it does not list.",
 		Detail:   "A certificate's validation record is left out, as is a record in a zone that the plan creates.",
 		Scenario: "rollout",
 		Traits: Traits{

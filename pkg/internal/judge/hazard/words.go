@@ -1,0 +1,32 @@
+package hazard
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/plangate/plangate/pkg/internal/support/prose"
+)
+
+// ShortValue makes a masked value, as a report has it, fit into a sentence.
+func ShortValue(value string) string {
+	const maxValue = 72
+	if value == "" {
+		return "unset"
+	}
+	// Quotes go, unless the string could then be taken for a number, a bool or a list.
+	if bare := strings.Trim(value, `"`); len(bare) == len(value)-2 && !json.Valid([]byte(bare)) {
+		value = bare
+	}
+	return prose.Code(prose.Shorten(value, maxValue))
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// WithoutIndexes gives an attribute's path as the provider's manual writes it.
+func WithoutIndexes(path string) string {
+	if !strings.Contains(path, "[") {
+		return path
+	}
+	return listIndex.ReplaceAllString(path, "")
+}

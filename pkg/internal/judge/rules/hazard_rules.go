@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
+	"github.com/plangate/plangate/pkg/report"
+)
+
+// These rules report what the finders in hazards.go know.
+var (
+	sameObject = hazardRule(hazard.SameObject, report.SeverityBlock, "same-object",
+		"The plan deletes a real object that it also keeps, imports or has just created.",
+		"Two addresses can stand for one object in the cloud, and deleting either one deletes it for both.")
+	dataExpiry = hazardRule(hazard.DataExpiry, report.SeverityWarn, "hazards-aws",
+		"Data that exists will be deleted by age: a retention gets shorter, or an expiry is new.",
+		"It is silent about the retention of a new store, and about one that gets longer.")
+	downtime = hazardRule(hazard.Downtime, report.SeverityWarn, "hazards-aws",
+		"A change restarts, stops, disables or cuts off something that serves.",
+		"It says whether that happens at the apply or in the next maintenance window. It is silent about a scale-up "+
+			"and a rolling deploy.")
+	irreversible = hazardRule(hazard.Irreversible, report.SeverityWarn, "hazards-aws",
+		"A revert will not undo the change, as with a major upgrade or a retention lock.",
+		"It is only a note where the step is routine, as when a disk grows.")
+	safeguardOff = hazardRule(hazard.SafeguardOff, report.SeverityWarn, "hazards-aws",
+		"Deletion protection, versioning, backups, redundancy or an audit log is switched off.",
+		"It judges the change, so a resource that never had the safeguard raises nothing.")
+	exposure = hazardRule(hazard.Exposure, report.SeverityWarn, "hazards-aws",
+		"The public, another account or a wildcard gains access, or someone becomes an administrator.",
+		"It is silent about a narrowing, a deny statement and the ports of a web site.")
+	willFail = hazardRule(hazard.WillFail, report.SeverityWarn, "will-fail",
+		"The provider or the cloud is known to refuse the change at the apply.",
+		"It reports only the refusals that the plan alone proves.")
+)
+
+func hazardRule(id hazard.Rule, severity report.Severity, scenario, fires, detail string) Rule {
+	return Rule{
+		ID: string(id), Default: severity, Fires: fires, Detail: detail, Scenario: scenario,
+		check: hazardsOf(id), byAddress: true,
+		Traits: Traits{Supersedes: []string{destroy.ID, forcedReplacement.ID}, Particulars: wordsOf},
+	}
+}
+
+// wordsOf keeps findings apart that say different things. Names and values may differ.
+func wordsOf(finding report.Finding) string {
+	return withoutCode(finding.Summary)
+}
+
+// both runs two checks for one rule.
+func both(first, second func(*Input) []report.Finding) func(*Input) []report.Finding {
+	return func(in *Input) []report.Finding { return append(first(in), second(in)...) }
+}

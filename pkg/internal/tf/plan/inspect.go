@@ -1,0 +1,48 @@
+package plan
+
+// Plain is a string, number or bool as it is written, secret or not, for reading its meaning. It must never be shown.
+func (v Value) Plain() string {
+	return v.text
+}
+
+// Unknown reports whether the whole value waits for the apply.
+func (v Value) Unknown() bool {
+	return v.kind == unknown
+}
+
+// IsList reports whether the value is a list or a set.
+func (v Value) IsList() bool {
+	return v.kind == list
+}
+
+// Elements lists a list's elements, each as secret as the list. Any other value is its own element, unless it is empty.
+func (v Value) Elements() []Value {
+	switch {
+	case v.Empty():
+		return nil
+	case v.kind != list:
+		return []Value{v}
+	case v.secrecy == open:
+		return v.items()
+	}
+	elements := make([]Value, len(v.items()))
+	for i, item := range v.items() {
+		item.secrecy = max(item.secrecy, v.secrecy)
+		elements[i] = item
+	}
+	return elements
+}
+
+// Open is Document for a text of this resource whose parts may be given to Show.
+func (r *Resource) Open(v Value) Value {
+	doc, ok := v.embedded()
+	if !ok {
+		return Value{}
+	}
+	classify(&doc, place{})
+	doc.secrecy = v.secrecy
+	if r.options.Secrets.Spans(v.text) {
+		doc.secrecy = max(doc.secrecy, withheld)
+	}
+	return doc
+}
