@@ -82,7 +82,7 @@ func Load(source Source) (*Settings, error) {
 			"Rules, exceptions and who may accept come from the base branch until this is merged."}
 	}
 	settings.File = name
-	settings.head = head.head
+	settings.head, settings.headIgnore = head.head, head.headIgnore
 	settings.HideValues = settings.HideValues || head.HideValues
 	return settings, nil
 }

@@ -78,7 +78,7 @@ func Parse(name string, data []byte) (*Settings, error) {
 		return nil, w.problems
 	}
 	s.File = name
-	s.head = s.base
+	s.head, s.headIgnore = s.base, s.ignore
 	return s, nil
 }
 

@@ -3,14 +3,11 @@ package config
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
+	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -32,6 +29,8 @@ type Settings struct {
 	timeout time.Duration
 	// The base branch's entries set policy, and the head's say how to plan. Off a pull request they are the same.
 	base, head []rootEntry
+	// headIgnore is the checkout's `ignore`, which applies once it is merged.
+	headIgnore []string
 }
 
 // Mirror replaces the sites that engines are downloaded from. The zero value uses their makers'.
@@ -85,16 +84,24 @@ func (s *Settings) Matches(dir string) bool {
 // Idle lists the patterns under `roots` in the checkout's settings that fit none of some directories.
 func (s *Settings) Idle(dirs []string) (patterns []string) {
 	for _, entry := range s.head {
-		if !slices.ContainsFunc(dirs, func(dir string) bool { return fits(entry.dir, dir) }) {
+		if !slices.ContainsFunc(dirs, func(dir string) bool { return fspath.Fits(entry.dir, dir) }) {
 			patterns = append(patterns, entry.dir)
 		}
 	}
 	return slices.Compact(patterns)
 }
 
+// WrittenIgnore lists the patterns of `ignore` in the checkout's settings, where a typo can be corrected.
+func (s *Settings) WrittenIgnore() []string { return s.headIgnore }
+
+// WrittenWatch is the same for a root's `watch`. The patterns still have their placeholders.
+func (s *Settings) WrittenWatch(dir, environment string) []string {
+	return watchedBy(matching(s.head, dir, environment))
+}
+
 // Ignores reports whether `ignore` covers a file or a directory, given from the repository's top.
 func (s *Settings) Ignores(file string) bool {
-	return slices.ContainsFunc(s.ignore, func(pattern string) bool { return covers(pattern, file) })
+	return slices.ContainsFunc(s.ignore, func(pattern string) bool { return fspath.Covers(pattern, file) })
 }
 
 // Watches reports whether the base branch's settings say which roots a file is for.
@@ -103,17 +110,7 @@ func (s *Settings) Watches(file string) bool {
 	for _, entry := range s.base {
 		entries = slices.AppendSeq(append(entries, entry), maps.Values(entry.environments))
 	}
-	return slices.ContainsFunc(watchedBy(entries), func(pattern string) bool { return covers(pattern, file) })
-}
-
-// covers reports whether a pattern fits a path or a directory around it.
-func covers(pattern, file string) bool {
-	for ; !fits(pattern, file); file = path.Dir(file) {
-		if path.Dir(file) == "." {
-			return false
-		}
-	}
-	return true
+	return slices.ContainsFunc(watchedBy(entries), func(pattern string) bool { return fspath.Covers(pattern, file) })
 }
 
 // AtBase gives the settings as they are without the pull request.
@@ -128,22 +125,15 @@ func (s *Settings) Rules() []rules.Rule {
 	return s.policy.Rules()
 }
 
-func fits(pattern, dir string) bool {
-	if pattern == dir {
-		return true
-	}
-	return strings.ContainsAny(pattern, "*?[{") && doublestar.MatchUnvalidated(pattern, dir)
-}
-
 // appliesTo reports whether a rule or an exception covers a root. Without patterns it covers all.
 func appliesTo(patterns []string, dir string) bool {
-	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return fits(pattern, dir) })
+	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(pattern string) bool { return fspath.Fits(pattern, dir) })
 }
 
 // matching lists the entries that cover a root, each followed by its part for the environment.
 func matching(entries []rootEntry, dir, environment string) (found []rootEntry) {
 	for _, entry := range entries {
-		if !fits(entry.dir, dir) {
+		if !fspath.Fits(entry.dir, dir) {
 			continue
 		}
 		found = append(found, entry)

@@ -221,11 +221,11 @@ func (r *Reach) Versions(dir string) (files []string) {
 	}
 }
 
-// Watched lists the changed files that match a pattern from the repository's top, or lie in a directory that it names.
+// Watched lists the changed files that match a pattern from the repository's top, or lie in a directory that does.
 func (r *Reach) Watched(pattern string) (files []string) {
 	dir, _ := doublestar.SplitPattern(pattern)
 	for _, n := range r.under[dir] {
-		if strings.HasPrefix(n.path, pattern+"/") || pattern == "." || doublestar.MatchUnvalidated(pattern, n.path) {
+		if pattern == "." || fspath.Covers(pattern, n.path) {
 			files = append(files, n.file)
 		}
 	}

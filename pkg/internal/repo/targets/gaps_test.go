@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
+	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 )
 
@@ -83,10 +84,13 @@ func TestFlagsLeaveFilesToOtherJobs(t *testing.T) {
 		[]rules.Gap{{Files: []string{"db/x.tfvars"}, Dirs: []string{"db"}, Detail: "x", Narrowed: true}})
 }
 
-type gitFacts struct{ remotes, leftOut []string }
+type gitFacts struct{ remotes, leftOut, ignored []string }
 
 func (g gitFacts) Remotes() []string { return g.remotes }
 func (g gitFacts) LeftOut() []string { return g.leftOut }
+func (g gitFacts) Ignores(path string) bool {
+	return slices.ContainsFunc(g.ignored, func(pattern string) bool { return fspath.Covers(pattern, path) })
+}
 
 func TestModuleTakenFromThisRepositoryByARef(t *testing.T) {
 	git := gitFacts{remotes: []string{"https://token@github.com/Acme/infra.git"}}

@@ -34,6 +34,8 @@ type Git interface {
 	Remotes() []string
 	// LeftOut lists the tracked files that a sparse checkout lacks.
 	LeftOut() []string
+	// Ignores reports whether git would ignore a path, which need not exist.
+	Ignores(path string) bool
 }
 
 // Locator names a state by its backend's type and settings. It gives "" if they do not say enough.

@@ -14,6 +14,7 @@ import (
 // Facts answers questions about a repository, each with one command at most. Outside a repository the answers are empty.
 type Facts struct {
 	remotes, leftOut func() []string
+	ignores          func(string) bool
 }
 
 // Facts does not run anything yet.
@@ -21,6 +22,7 @@ func (r Repo) Facts(ctx context.Context) Facts {
 	return Facts{
 		remotes: sync.OnceValue(func() []string { return r.remotes(ctx) }),
 		leftOut: sync.OnceValue(func() []string { return r.leftOut(ctx) }),
+		ignores: func(path string) bool { return r.ignores(ctx, path) },
 	}
 }
 
@@ -29,6 +31,9 @@ func (f Facts) Remotes() []string { return f.remotes() }
 
 // LeftOut lists the tracked files that a sparse checkout lacks.
 func (f Facts) LeftOut() []string { return f.leftOut() }
+
+// Ignores reports whether git would ignore a path from the top, which need not exist.
+func (f Facts) Ignores(path string) bool { return f.ignores(path) }
 
 func (r Repo) remotes(ctx context.Context) (addresses []string) {
 	listed, _ := r.run(ctx, "config", "--null", "--get-regexp", `^remote\..*\.url$`) // it fails if there is none
