@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/environ"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
@@ -122,6 +123,25 @@ func (f *Finder) read(dir string, env []string) *Root {
 
 func (r *Root) modules() []*source.Module {
 	return append([]*source.Module{r.Module}, r.alternatives...)
+}
+
+// Lacks reports whether a root is sure not to declare a variable, with either engine.
+func (f *Finder) Lacks(root *Root, variable string) bool {
+	if unit := root.Unit; unit != nil {
+		doubted := func(read reads.Read) bool { return read.Doubt != reads.Doubt{} && read.Path == f.top }
+		// A download, a hook or a generated file may declare it.
+		if unit.HasSource && unit.Module == "" || len(unit.Footprint.Downloads) > 0 || slices.ContainsFunc(unit.Footprint.Reads, doubted) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(root.modules(), func(module *source.Module) bool {
+		// A .tofu file hides its twin, which Terraform reads.
+		forTofu := slices.ContainsFunc(f.list(module.Dir), func(e filetree.Entry) bool { return strings.Contains(e.Name, ".tofu") })
+		if forTofu && len(source.NewLoader(f.tree, source.Terraform).Load(module.Dir).Blocks("var."+variable)) > 0 {
+			return true
+		}
+		return len(module.Broken) > 0 || len(module.Blocks("var."+variable)) > 0
+	})
 }
 
 func (f *Finder) list(dir string) []filetree.Entry {

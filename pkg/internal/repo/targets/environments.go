@@ -60,6 +60,7 @@ func (s *Selector) target(root *roots.Root, e environment, workspace string, byN
 		Dir: root.Dir, Workspace: workspace, Environment: e.name, Because: []string{}, Removed: settings.Dropped,
 		Root: s.finder.With(root, variables(settings)), Settings: settings, Rest: e.rest, environment: e,
 	}
+	s.withholdVars(&t)
 	if byName {
 		t.WorkspaceVarFile = roots.VarFileOf(e.spare, workspace)
 	}

@@ -26,7 +26,7 @@ func (s *Selector) idleSettings(all candidates) (notices []string) {
 		}
 	}
 	in := "In " + prose.Code(s.repo.Settings.File) + ", "
-	if idle := s.repo.Settings.Idle(dirs); len(idle) > 0 && (s.repo.Git == nil || len(s.repo.Git.LeftOut()) == 0) {
+	if idle := s.repo.Settings.Idle(dirs); len(idle) > 0 && !s.isSparse() {
 		notices = append(notices, in+"the `dir` "+prose.Codes(idle, 5)+prose.Pick(len(idle), " matches", " match")+
 			" no root, so nothing is planned or judged that way. `plangate roots` lists those that there are.")
 	}
@@ -51,6 +51,8 @@ func (s *Selector) idleSettings(all candidates) (notices []string) {
 	}
 	return notices
 }
+
+func (s *Selector) isSparse() bool { return s.repo.Git != nil && len(s.repo.Git.LeftOut()) > 0 }
 
 func (s *Selector) idleIgnore() []string {
 	return slices.DeleteFunc(sortedSet(s.repo.Settings.WrittenIgnore()), func(pattern string) bool { return s.mayMatch(pattern) })

@@ -63,7 +63,7 @@ func (s *Selector) Select() (chosen Selection, err error) {
 				"Name its directory, or list it under `roots` in the settings. In a workflow, run `actions/checkout` first.")
 		}
 	}
-	chosen.Notices = append(chosen.Notices, s.idleSettings(all)...)
+	chosen.Notices = slices.Concat(chosen.Notices, s.idleSettings(all), s.idleVars(slices.Concat(all.always, all.found)))
 	slices.SortStableFunc(chosen.Targets, func(a, b Target) int { return strings.Compare(a.Dir, b.Dir) })
 	chosen.Targets = s.withStateFiles(distinct(chosen.Targets))
 	if len(chosen.Targets) > maxTargets {

@@ -42,6 +42,8 @@ type Target struct {
 	OnlyFor []string `json:"-"`
 
 	environment environment
+	// withheld are the `vars` that a pattern gives the root, and that it does not declare.
+	withheld []string
 }
 
 // Plannable is false for a root that is removed, and for a directory that only has committed state files or gaps.

@@ -120,3 +120,13 @@ remote_state {
 	testbed.Contains(t, result.Output(), "the table does not exist")
 	testbed.Equal(t, "writes to AWS", aws.writes(), nil)
 }
+
+func TestVarsOfAPatternSpareARootThatDoesNotDeclareThem(t *testing.T) {
+	t.Parallel()
+	m := testbed.NewMachine(t, testbed.Terraform(t))
+	const backend = "terraform {\n backend \"local\" {}\n}\n"
+	m.Write("a/main.tf", backend+"variable \"id\" {}\n"+replaceable("var.id"), "b/main.tf", backend+replaceable("1"),
+		".plangate.yml", "roots: [{dir: '*', vars: {id: x}}]")
+	got, _ := review(m, 0)
+	testbed.Equal(t, "counts", []report.Counts{got.Roots[0].Counts, got.Roots[1].Counts}, []report.Counts{{Create: 1}, {Create: 1}})
+}
