@@ -100,7 +100,7 @@ func (a *atlantis) projectsByDir(top, branch string) map[string][]atlantisProjec
 func (a *atlantis) entries(top, branch string, found []plan, wanted func(dir string) bool) (entries []entry) {
 	byDir := a.projectsByDir(top, branch)
 	foundIn := map[string][]plan{}
-	var others []string
+	var others, roles []string
 	for _, group := range byRoot(found) {
 		foundIn[group[0].Dir] = group
 		if byDir[group[0].Dir] == nil && len(a.Projects) > 0 {
@@ -120,6 +120,7 @@ func (a *atlantis) entries(top, branch string, found []plan, wanted func(dir str
 		for _, project := range byDir[dir] {
 			watched = append(watched, project.watched()...)
 			planned := a.entryOf(top, project)
+			roles = append(roles, planned.roles()...)
 			if !slices.ContainsFunc(plans, func(other entry) bool { return other.body() == planned.body() }) {
 				plans, names = append(plans, planned), append(names, project.Name)
 			}
@@ -132,7 +133,35 @@ func (a *atlantis) entries(top, branch string, found []plan, wanted func(dir str
 			entries = append(entries, e)
 		}
 	}
+	if roles = slices.Compact(slices.Sorted(slices.Values(roles))); len(roles) > 0 {
+		a.note("The settings take " + prose.Codes(roles, 5) + " from " + prose.Code(a.name) +
+			". If the plan logs in with that, it likely gets a role that can apply. A review needs only one that can read, " +
+			"and runs the code of pull requests, so name such a role instead.")
+	}
 	return entries
+}
+
+var (
+	loginName = regexp.MustCompile(`(?i)(^|tf_var_|aws_|tg_)(role_?arn|profile)$|assume_?role|^(tg|terragrunt)_iam_role$|impersonate`)
+	roleARN   = regexp.MustCompile(`arn:aws[\w-]*:iam::[^/]*:role/`)
+)
+
+// roles names the settings that may choose who the plan logs in as.
+func (e entry) roles() (names []string) {
+	backend := map[string]string{}
+	for _, item := range e.BackendConfig {
+		if name, value, isPair := strings.Cut(item, "="); isPair {
+			backend[name] = value
+		}
+	}
+	for _, pairs := range []map[string]string{backend, e.Vars, e.Env} {
+		for name, value := range pairs {
+			if loginName.MatchString(name) || roleARN.MatchString(value) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // followedAnyway are the files that plangate traces by itself, and more exactly than a pattern.

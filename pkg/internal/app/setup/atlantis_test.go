@@ -102,3 +102,18 @@ projects:
 		})
 	}
 }
+
+func TestRoleFromAtlantisGetsARemark(t *testing.T) {
+	advice := func(steps string) string {
+		file := "projects: [{dir: app}]\nworkflows: {default: {plan: {steps: [" + steps + "]}}}"
+		return survey(t, "app/main.tf", onS3, "atlantis.yaml", file).advice
+	}
+	for name, steps := range map[string]string{
+		"role_arn":    `init: {extra_args: ["-backend-config=role_arn=$ROLE"]}`,
+		"deployer":    `plan: {extra_args: [-var, "deployer=arn:aws:iam::111111111111:role/admin"]}`,
+		"AWS_PROFILE": `env: {name: AWS_PROFILE, value: admin}`,
+	} {
+		testbed.Contains(t, advice(steps), "take "+name+" from atlantis.yaml", "A review needs only one that can read")
+	}
+	testbed.Lacks(t, advice(`plan: {extra_args: [-var, role=web, -var, instance_profile=web]}`), "A review needs only")
+}
