@@ -84,6 +84,7 @@ type sighting struct {
 	facts      rules.State
 	workspaces []string
 	untried    bool
+	notices    []string
 	// gaps come on top of the target's.
 	gaps []rules.Gap
 	// ofFile is set for a plan that someone else made.
@@ -94,7 +95,7 @@ type sighting struct {
 func observation(c *checkout.Checkout, s *session.Session, seen sighting, err error) Observation {
 	o := Observation{
 		Target: s.Target, Tool: s.Tool, Engine: s.Engine, Module: s.Module, State: s.State, Secrets: s.Secrets,
-		Plan: seen.plan, Why: seen.why, Facts: seen.facts, Now: time.Now(),
+		Plan: seen.plan, Why: seen.why, Facts: seen.facts, Notices: seen.notices, Now: time.Now(),
 	}
 	o.Workspaces, o.Untried = seen.workspaces, seen.untried
 	o.Target.Gaps = slices.Concat(o.Target.Gaps, seen.gaps)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 	"github.com/plangate/plangate/pkg/report"
@@ -66,9 +68,22 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 		}
 	}
 	seen.plan.Partial = seen.plan.Partial || outcome.Partial
+	seen.notices = mockNotices(s.Target.Dir, outcome.Mocked)
 	seen.why = explanation(o.checkout, s, seen.plan)
 	confirmRenames(ctx, s, seen.why)
 	return seen, ctx.Err()
+}
+
+func mockNotices(unit string, mocked []string) []string {
+	if len(mocked) == 0 {
+		return nil
+	}
+	var dirs []string
+	for _, dir := range mocked {
+		dirs = append(dirs, path.Join(unit, dir))
+	}
+	return []string{"This was planned with `mock_outputs` in place of the outputs of " + prose.Codes(dirs, 5) +
+		". With the real ones, the plan may differ."}
 }
 
 // pins reads the lock file that `init` left in the copy, which covers remote modules too.

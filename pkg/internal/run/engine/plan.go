@@ -15,17 +15,22 @@ type Outcome struct {
 	Unchanged bool
 	// Partial is true when the plan covers only part of the configuration.
 	Partial bool
+	// Mocked are the dependencies whose mocks Terragrunt says it gave the plan, as paths from the unit.
+	Mocked []string
 }
 
 // Plan saves a plan to planFile without taking the lock.
 func (r *Run) Plan(ctx context.Context, planFile string) (Outcome, error) {
-	events, code, err := r.plan(ctx, r.Progress, "-lock=false", "-detailed-exitcode", "-out="+planFile)
+	heard := *r
+	heard.stderr = &tail{}
+	events, code, err := heard.plan(ctx, r.Progress, "-lock=false", "-detailed-exitcode", "-out="+planFile)
 	if _, missing := os.Stat(planFile); err == nil && r.Terragrunt != "" && !events.summarised && missing != nil {
 		return Outcome{}, errNoEngineRun
 	}
 	return Outcome{
 		Unchanged: code == 0 && events.summarised && !events.changes,
 		Partial:   events.targeted || r.narrowedByEnvironment(),
+		Mocked:    r.mocked(string(*heard.stderr)),
 	}, err
 }
 

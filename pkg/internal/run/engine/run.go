@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -42,6 +43,8 @@ type Run struct {
 
 	// unitVariables are the flags for variables of a unit's latest `init` or plan, with Terragrunt's own.
 	unitVariables []string
+	// stderr, if set, keeps the end of what the commands write there.
+	stderr *tail
 }
 
 // Init runs `init`, with -backend-config values or files.
@@ -127,9 +130,9 @@ func (r *Run) start(ctx context.Context, stdout io.Writer, step, program string,
 		defer guarded.Resume()
 		stdout = guarded
 	}
-	var stderr tail
+	stderr := cmp.Or(r.stderr, &tail{})
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Dir, stdout, &stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Dir, stdout, stderr
 	cmd.Env = slices.Concat([]string{"CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1", "GIT_TERMINAL_PROMPT=0"}, r.Env, []string{"PWD=" + r.Dir})
 	cmd.WaitDelay = stopGrace
 	if slices.Contains(args, "-lock=true") {
@@ -150,7 +153,7 @@ func (r *Run) start(ctx context.Context, stdout io.Writer, step, program string,
 	case err == nil, errors.Is(err, exec.ErrWaitDelay), code == 2 && slices.Contains(args, "-detailed-exitcode"):
 		return code, nil
 	}
-	return code, &Failure{Step: step, Exit: cmd.ProcessState.String(), Diagnostics: textDiagnostics(string(stderr))}
+	return code, &Failure{Step: step, Exit: cmd.ProcessState.String(), Diagnostics: textDiagnostics(string(*stderr))}
 }
 
 // tail keeps the end of a stream. With TF_LOG set, stderr can run to gigabytes.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
@@ -75,11 +76,24 @@ terraform {
 
 	got, _ := review(m, 0, append(args, "--workspace=blue")...)
 	testbed.Equal(t, "counts", got.Roots[0].Counts, report.Counts{Create: 1, Delete: 1})
+	testbed.Contains(t, strings.Join(got.Roots[0].Notices, " "), "`mock_outputs` in place of the outputs of `net`.")
 
 	// The unit's `init` is also told from the dependency's where they share a cache.
 	_, result := review(m.With("TG_DOWNLOAD_DIR="+m.Home+"/cache"), 1, append(args, "--workspace=green")...)
 	testbed.Contains(t, result.Output(), "The workspace `green` does not exist", "`blue`")
 	testbed.Equal(t, "states", testbed.Snapshot(t, states), before)
+}
+
+func TestRealOutputsGetNoNoticeOfMocks(t *testing.T) {
+	t.Parallel()
+	m := testbed.NewMachine(t, testbed.Terraform(t), testbed.Terragrunt(t))
+	m.Write("net/terragrunt.hcl", "remote_state {\n backend = \"local\"\n config = { path = \""+m.Home+"/net.tfstate\" }\n}",
+		"net/main.tf", "terraform {\n backend \"local\" {}\n}",
+		"app/main.tf", "variable \"id\" {}\n"+replaceable("var.id"), "app/terragrunt.hcl", mockedForPlan)
+	testbed.WriteFiles(t, m.Home, "net.tfstate",
+		`{"version": 4, "serial": 1, "lineage": "a", "outputs": {"id": {"value": "real", "type": "string"}}}`)
+	got, _ := review(m, 0, "app")
+	testbed.Equal(t, "notices", len(got.Roots[0].Notices), 0)
 }
 
 func TestAUnitsOwnVarFilesReachShow(t *testing.T) {
