@@ -1,16 +1,15 @@
 package session
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/repo/roots"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/environ"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
+	"github.com/plangate/plangate/pkg/internal/tf/reads"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
 
@@ -55,13 +54,10 @@ func (s *Session) BackendFromFiles() bool {
 	return err == nil
 }
 
-var backendFlag = regexp.MustCompile(`-backend-config[= ]+(?:"([^"]*)"|'([^']*)'|([^\s"']+))`)
-
 // DeclaredSettings includes those in TF_CLI_ARGS, which come first on the engine's command line.
 func (s *Session) DeclaredSettings(module *source.Module) Settings {
 	var configs []string
-	for _, match := range backendFlag.FindAllStringSubmatch(environ.Get(s.Env, "TF_CLI_ARGS_init")+" "+environ.Get(s.Env, "TF_CLI_ARGS"), -1) {
-		item := cmp.Or(match[1:]...)
+	for _, item := range reads.FromEnvironment(s.Env, "init").BackendConfig {
 		if !strings.Contains(item, "=") {
 			item = fspath.Absolute(s.Dir, item)
 		}

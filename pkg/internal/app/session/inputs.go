@@ -1,7 +1,6 @@
 package session
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +9,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
-	"github.com/plangate/plangate/pkg/internal/support/fspath"
+	"github.com/plangate/plangate/pkg/internal/support/filetree"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
@@ -58,10 +57,8 @@ func (s *Session) resolveInputs() error {
 
 // InputFile looks in the root first, as the engine would, then in the current directory.
 func (s *Session) InputFile(what, name string) (string, error) {
-	for _, dir := range []string{s.Dir, s.checkout.WorkDir} {
-		if info, err := os.Stat(fspath.Absolute(dir, name)); err == nil && !info.IsDir() {
-			return fspath.Absolute(dir, name), nil
-		}
+	if file, found := s.checkout.InputFile(filetree.Disk, s.Dir, name); found {
+		return file, nil
 	}
 	return "", fail.New("The "+what+" "+prose.Code(name)+" does not exist.", "Give its path from the root module, or from the current directory.")
 }

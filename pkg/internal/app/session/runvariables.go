@@ -1,8 +1,8 @@
 package session
 
 import (
+	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,18 +15,16 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
-
-// planShapingFlag matches the flags that change what a plan does.
-var planShapingFlag = regexp.MustCompile(`(?:^|[\s"'])--?(var-file|var|target|exclude|replace|destroy|refresh-only)\b`)
 
 // runVariables are the values that the engine would send with a remote run, as HCL. The files that the engine
 // loads by itself are uploaded instead, so that the workspace's variables win over them.
 func (s *Session) runVariables(workspace *hcp.Workspace) (map[string]string, error) {
-	flags := environ.Get(s.Env, "TF_CLI_ARGS") + " " + environ.Get(s.Env, "TF_CLI_ARGS_plan")
-	if match := planShapingFlag.FindStringSubmatch(flags); match != nil {
-		return nil, fail.New("`TF_CLI_ARGS` or `TF_CLI_ARGS_plan` has "+prose.Code("-"+match[1])+
+	added := cliargs.For("plan", environ.Getter(s.Env))
+	if flag := cmp.Or(cliargs.Find(added, "var", "var-file"), cliargs.Find(added, cliargs.Reshaping...)); flag != "" {
+		return nil, fail.New("`TF_CLI_ARGS` or `TF_CLI_ARGS_plan` has "+prose.Code("-"+flag)+
 			", which a remote plan does not get.",
 			"Take it out for the review. Variables can go under `var-files` and `vars` in the settings.")
 	}

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 	"github.com/plangate/plangate/pkg/internal/tf/reads"
 )
 
@@ -111,9 +112,6 @@ func (s *atlantisSteps) takeCommand(command syntax.Command) bool {
 	return slices.Contains([]string{"show", "validate", "fmt", "version", "get"}, words[1])
 }
 
-// planChanging are the flags that make another plan, and that the settings have no key for.
-var planChanging = regexp.MustCompile(`^--?(target|exclude|replace|destroy|refresh-only)(=|$)`)
-
 func (s *atlantisSteps) takeArguments(words []string) bool {
 	var arguments reads.Arguments
 	arguments.Add(words, false, hcl.Range{})
@@ -130,7 +128,8 @@ func (s *atlantisSteps) takeArguments(words []string) bool {
 			s.entry.VarFiles = append(s.entry.VarFiles, path.Clean(file))
 		}
 	}
-	return !slices.ContainsFunc(words, planChanging.MatchString)
+	// The settings have no key for these.
+	return cliargs.Find(words, cliargs.Reshaping...) == ""
 }
 
 // variable gives what Atlantis sets for a step. Any other is left to the job.

@@ -14,6 +14,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/tf/reads"
+	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
 
 // Reach answers which changed files a plan may read, in time that does not grow with the number of roots.
@@ -201,11 +202,7 @@ func (r *Reach) isOwn(dir, file string) bool {
 	return owner == dir || !fspath.Within(dir, owner)
 }
 
-var versionFiles = []string{
-	".terraform-version", ".opentofu-version", ".terragrunt-version", ".tool-versions",
-	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
-	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
-}
+var versionFiles = append([]string{".terraform-version", ".opentofu-version", ".terragrunt-version", ".tool-versions"}, source.MiseFiles...)
 
 // Versions lists the changed files that choose a directory's engine.
 func (r *Reach) Versions(dir string) (files []string) {

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/repo/roots"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 )
 
 // withBackendConfig is a root's state with just some backend files.
@@ -33,7 +33,7 @@ func (s *Selector) initialisedOtherwise(root *roots.Root, file string) bool {
 	if file == "" {
 		return false
 	}
-	if strings.Contains(s.repo.Getenv("TF_CLI_ARGS")+s.repo.Getenv("TF_CLI_ARGS_init"), "-backend-config") {
+	if cliargs.Find(cliargs.For("init", s.repo.Getenv), "backend-config") != "" {
 		return true
 	}
 	same, initialised := s.initialisedAs(s.withBackendConfig(root, []string{file}))

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/repo/config"
 	"github.com/plangate/plangate/pkg/internal/repo/roots"
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
 
@@ -149,7 +149,7 @@ func (s *Selector) completePlain(root *roots.Root, plain *environment, layout ro
 // isSetOtherwise reports whether the job gives the variables of a var file in another way, which the file would override.
 func (s *Selector) isSetOtherwise(root *roots.Root, settings config.Resolved, file string) bool {
 	getenv := func(name string) string { return cmp.Or(settings.Env[name], s.finder.Getenv(name)) }
-	if strings.Contains(getenv("TF_CLI_ARGS")+getenv("TF_CLI_ARGS_plan"), "-var") {
+	if cliargs.Find(cliargs.For("plan", getenv), "var", "var-file") != "" {
 		return true
 	}
 	parsed, _ := source.ParseFile(s.finder.Tree(), s.repo.Absolute(path.Join(root.Dir, file)))

@@ -12,8 +12,8 @@ import (
 	"github.com/plangate/plangate/pkg/internal/tf/reads"
 )
 
-// inputs are what a target's plan is given.
-func (s *Selector) inputs(t Target) roots.Inputs {
+// Inputs are what a target's plan is given.
+func (s *Selector) Inputs(t Target) roots.Inputs {
 	in := roots.Inputs{Vars: t.Settings.Vars, Env: variables(t.Settings)}
 	if !t.AnyWorkspace {
 		in.Workspace = t.Workspace
@@ -48,14 +48,25 @@ func variables(settings config.Resolved) (env []string) {
 	return env
 }
 
-// inputFile is the first place that has a file, or else the first place.
 func (s *Selector) inputFile(t Target, name string) string {
-	places := s.places(t, []string{name})
+	file, _ := s.repo.InputFile(s.finder.Tree(), s.repo.Absolute(t.Dir), name) // a missing one is still read
+	return file
+}
+
+// InputFile finds a var file or a backend file of the root in an absolute directory.
+// One that is not there is given in the first place where it could be.
+func (r Repository) InputFile(tree filetree.Tree, dir, name string) (file string, found bool) {
+	places := r.places(dir, name)
 	at := slices.IndexFunc(places, func(file string) bool {
-		_, exists := filetree.Stat(s.finder.Tree(), file)
-		return exists
+		entry, exists := filetree.Stat(tree, file)
+		return exists && !entry.Dir
 	})
-	return places[max(at, 0)]
+	return places[max(at, 0)], at >= 0
+}
+
+// places has the root first, where the engine would look, and then the current directory.
+func (r Repository) places(dir, name string) []string {
+	return []string{fspath.Absolute(dir, name), fspath.Absolute(r.WorkDir, name)}
 }
 
 // BackendFiles lists every place where a target's backend files are looked for.
@@ -66,14 +77,14 @@ func (s *Selector) BackendFiles(t Target) []string {
 
 func (s *Selector) places(t Target, names []string) (files []string) {
 	for _, name := range names {
-		files = append(files, fspath.Absolute(s.repo.Absolute(t.Dir), name), fspath.Absolute(s.repo.WorkDir, name))
+		files = append(files, s.repo.places(s.repo.Absolute(t.Dir), name)...)
 	}
 	return files
 }
 
 // footprint is what a target's plan may read. It is safe for concurrent use.
 func (s *Selector) footprint(t Target) reads.Footprint {
-	in := s.inputs(t)
+	in := s.Inputs(t)
 	footprint := s.finder.Footprint(t.Root, in)
 	// If a workspace turns out to have the lone var file's name, the others are planned without it.
 	if t.AnyWorkspace && t.environment.lone != "" {
@@ -88,6 +99,3 @@ func (s *Selector) footprint(t Target) reads.Footprint {
 	}
 	return footprint
 }
-
-// Inputs gives what a target's plan is given, for asking the finder about it.
-func (s *Selector) Inputs(t Target) roots.Inputs { return s.inputs(t) }

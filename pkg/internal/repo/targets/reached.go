@@ -100,7 +100,7 @@ func (c *change) noteThroughVarFiles(whole impact) {
 		return
 	}
 	readWith := func(varFiles ...string) []string {
-		in := c.inputs(t)
+		in := c.Inputs(t)
 		in.PossibleVarFiles = varFiles
 		return c.reach.Of(c.finder.Footprint(t.Root, in)).Files
 	}

@@ -23,7 +23,7 @@ type state struct {
 }
 
 func (s *Selector) stateOf(t Target) state {
-	backend, _ := s.finder.Backend(t.Root, s.inputs(t))
+	backend, _ := s.finder.Backend(t.Root, s.Inputs(t))
 	return state{t, backend, func(name string) string { return cmp.Or(t.Settings.Env[name], s.repo.Getenv(name)) }}
 }
 

@@ -44,7 +44,7 @@ func (x *succession) affectedDirs(chosen []Target) (dirs []string) {
 		if t.Root == nil {
 			continue
 		}
-		if _, footprint := x.finder.Backend(t.Root, x.inputs(t)); t.Settings.Edited || x.reach.Of(footprint).Any() {
+		if _, footprint := x.finder.Backend(t.Root, x.Inputs(t)); t.Settings.Edited || x.reach.Of(footprint).Any() {
 			dirs = append(dirs, t.Dir)
 		}
 	}

@@ -104,7 +104,7 @@ func (s *Selector) everyTarget() []Target {
 
 // VarFiles lists those that a target is given, from the repository's top and with symlinks followed too.
 func (s *Selector) VarFiles(t Target) (files []string) {
-	for _, file := range s.inputs(t).VarFiles {
+	for _, file := range s.Inputs(t).VarFiles {
 		resolved, _ := filetree.Resolve(s.finder.Tree(), file)
 		files = append(files, s.repo.Relative(file), s.repo.Relative(resolved))
 	}

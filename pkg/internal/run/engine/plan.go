@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/plangate/plangate/pkg/internal/support/environ"
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 )
 
 // Outcome is what the event stream and exit code say about a plan.
@@ -81,11 +82,6 @@ func (r *Run) plan(ctx context.Context, progress func(string), flags ...string) 
 	return events, code, err
 }
 
-var narrowingFlag = regexp.MustCompile(`(^|[\s"'])--?(target|exclude|refresh-only)\b`)
-
 func (r *Run) narrowedByEnvironment() bool {
-	return slices.ContainsFunc(r.Env, func(entry string) bool {
-		name, value, _ := strings.Cut(entry, "=")
-		return (name == "TF_CLI_ARGS" || name == "TF_CLI_ARGS_plan") && narrowingFlag.MatchString(value)
-	})
+	return cliargs.Find(cliargs.For("plan", environ.Getter(r.Env)), "target", "exclude", "refresh-only") != ""
 }

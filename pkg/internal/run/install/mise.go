@@ -13,17 +13,12 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
-
-// miseFiles are mise's settings files in one directory, strongest first.
-var miseFiles = []string{
-	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
-	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
-}
 
 // misePin reads a tool's version from the strongest of mise's files that names the tool.
 func misePin(dir, tool string) (Pin, error) {
-	for _, name := range miseFiles {
+	for _, name := range source.MiseFiles {
 		text, err := versionText(dir, name)
 		if err != nil {
 			return Pin{}, err

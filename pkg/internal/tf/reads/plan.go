@@ -96,7 +96,7 @@ func (r *Recorder) Backend(plan Plan) Backend {
 
 func (r *Recorder) backendConfig(plan Plan) map[string]string {
 	settings := map[string]string{}
-	added := fromEnvironment(plan.Env, "init")
+	added := FromEnvironment(plan.Env, "init")
 	for _, item := range slices.Concat(added.BackendConfig, plan.Arguments.BackendConfig, plan.BackendConfig) {
 		if name, value, isPair := strings.Cut(item, "="); isPair {
 			settings[name] = value

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"mvdan.cc/sh/v3/shell"
 
 	"github.com/plangate/plangate/pkg/internal/support/environ"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
+	"github.com/plangate/plangate/pkg/internal/tf/cliargs"
 	"github.com/plangate/plangate/pkg/internal/tf/estimate"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 	"github.com/plangate/plangate/pkg/internal/tf/syntax"
@@ -52,13 +52,9 @@ func (a *Arguments) Add(words []string, maybe bool, where hcl.Range) {
 	}
 }
 
-// fromEnvironment gives the arguments that TF_CLI_ARGS adds to a command.
-func fromEnvironment(env []string, command string) (arguments Arguments) {
-	line := environ.Get(env, "TF_CLI_ARGS_"+command) + " " + environ.Get(env, "TF_CLI_ARGS")
-	if line != " " {
-		words, _ := shell.Fields(line, func(string) string { return "" }) // the engine refuses what cannot be split
-		arguments.Add(words, false, hcl.Range{})
-	}
+// FromEnvironment gives the arguments that TF_CLI_ARGS adds to a command.
+func FromEnvironment(env []string, command string) (arguments Arguments) {
+	arguments.Add(cliargs.For(command, environ.Getter(env)), false, hcl.Range{})
 	return arguments
 }
 
@@ -81,7 +77,7 @@ func (r *Recorder) assignments(plan Plan) []assignment {
 	for _, file := range source.AutoVarFilesIn(r.Tree, plan.Dirs...) {
 		all = append(all, fileOf(file))
 	}
-	for _, variable := range slices.Concat(fromEnvironment(plan.Env, "plan").Variables, plan.Arguments.Variables) {
+	for _, variable := range slices.Concat(FromEnvironment(plan.Env, "plan").Variables, plan.Arguments.Variables) {
 		next := assignment{values: variable.Values}
 		if variable.Pair != "" {
 			next = assignment{values: pairs(variable.Pair), typed: true}

@@ -9,6 +9,12 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
 )
 
+// MiseFiles are mise's settings files in one directory, strongest first. They may choose the engine.
+var MiseFiles = []string{
+	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
+	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
+}
+
 // OpenTofuSigns are what a root and its local modules show of being meant for OpenTofu.
 type OpenTofuSigns struct {
 	// Encryption is set by the root's `encryption` block, which Terraform refuses.
