@@ -8,9 +8,11 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
 
+// maxValue is the most characters that a value gets in a sentence.
+const maxValue = 72
+
 // ShortValue makes a masked value, as a report has it, fit into a sentence.
 func ShortValue(value string) string {
-	const maxValue = 72
 	if value == "" {
 		return "unset"
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -85,5 +86,41 @@ func expectByName(t *testing.T, r *plan.Resource, findings []report.Finding) {
 		t.Errorf("%s is a false alarm: %s", r.Address, own[0].Summary)
 	case !isTwin(r) && len(own) == 0:
 		t.Errorf("%s (%s) is not flagged", r.Address, r.Action)
+	}
+}
+
+// A row's resources in a fixture are named by its ID, with or without "__" and a suffix.
+func TestEachRowHasAFixtureAndATwin(t *testing.T) {
+	fired, spared := map[string]bool{}, map[string]bool{}
+	key := func(resourceType, id string) string { return strings.Split(resourceType, "_")[0] + " " + id }
+	namesake := func(r *plan.Resource) string {
+		id, _, _ := strings.Cut(strings.TrimPrefix(r.Block, r.Type+"."), "__")
+		return key(r.Type, id)
+	}
+	for _, dir := range hazardFixtures(t) {
+		in := loadFixture(t, dir)
+		found := map[*plan.Resource]bool{}
+		for _, h := range hazard.Find(in.Plan, in.Why) {
+			if own := key(h.Resource.Type, h.Kind); own == namesake(h.Resource) {
+				found[h.Resource] = true
+				fired[own] = fired[own] || !isTwin(h.Resource)
+			}
+		}
+		for _, r := range in.Plan.Resources {
+			spared[namesake(r)] = spared[namesake(r)] || isTwin(r) && !found[r]
+		}
+	}
+	seen := map[string]bool{}
+	for _, row := range hazard.Rows() {
+		name := key(row.Types[0], row.ID)
+		switch {
+		case seen[name]:
+			t.Errorf("%s: two rows have this ID", name)
+		case !fired[name]:
+			t.Errorf("%s: the row fires on no resource of its name", name)
+		case !spared[name]:
+			t.Errorf("%s: the row has no harmless twin that it spares", name)
+		}
+		seen[name] = true
 	}
 }

@@ -1,0 +1,80 @@
+package hazard
+
+import (
+	"slices"
+
+	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
+	"github.com/plangate/plangate/pkg/report"
+)
+
+// evidenceOf says what changes at some spots, with masked values.
+func evidenceOf(answers []answer) string {
+	var parts []string
+	for _, a := range answers {
+		if part := prose.Code(WithoutIndexes(a.path())) + " " + a.happening(); !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return prose.List(parts, 3)
+}
+
+func (a answer) happening() string {
+	switch a.verb {
+	case "gains":
+		return "gains " + a.listed(a.gained(a.spot))
+	case "loses":
+		return "loses " + a.listed(a.lost(a.spot))
+	}
+	before, after := a.shown(a.before), a.shown(a.after)
+	stands := a.resource.Action == report.Create || a.before.Equal(a.after)
+	switch {
+	case stands && after != "":
+		return "is " + after
+	case stands:
+		return "is set"
+	case before != "" && after != "" && before != after:
+		return "goes from " + before + " to " + after
+	case a.before.Empty():
+		return "is added"
+	case a.after.Empty():
+		return "is removed"
+	}
+	return "changes"
+}
+
+// shown is empty for a value that is not to be shown, or does not fit into a sentence.
+func (a answer) shown(v plan.Value) string {
+	isBlock := func(v plan.Value) bool { return len(v.Fields()) > 0 }
+	text := a.resource.Show(v)
+	switch {
+	case text == "", len(text) > maxValue, v.Hidden() && !v.Empty(), slices.ContainsFunc(v.Elements(), isBlock):
+		return ""
+	case v.Empty():
+		text = "unset"
+	default:
+		text = ShortValue(text)
+	}
+	switch {
+	case a.unlimited(v):
+		return text + " (no limit)"
+	case v.Empty() && a.fallback != "":
+		return text + " (which means " + prose.Code(a.fallback) + ")"
+	}
+	return text
+}
+
+func (a answer) listed(values []plan.Value) string {
+	var shown []string
+	for _, v := range values {
+		text := a.shown(v)
+		if text == "" {
+			return prose.Pick(len(values), "an entry", "entries")
+		}
+		shown = append(shown, text)
+	}
+	return prose.List(shown, 3)
+}
