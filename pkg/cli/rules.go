@@ -35,7 +35,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, ids []string) error {
 		chosen := rules.All
 		// A built-in rule can be looked up even while the settings are broken.
-		if len(ids) == 0 || !rules.IsBuiltIn(strings.ToLower(ids[0])) {
+		if len(ids) == 0 || !slices.Contains(rules.IDs(), strings.ToLower(ids[0])) {
 			c, err := a.checkout(command.Context(), &flags)
 			if err != nil {
 				return err

@@ -106,7 +106,7 @@ func (d Drift) write(m *markdown, sections []driftSection) {
 		verdict = report.Error
 	}
 	title := d.headline()
-	title = strings.ToUpper(title[:1]) + title[1:]
+	title = prose.Capital(title)
 	if m.Header != "" {
 		title += " · " + prose.Code(m.Header)
 	}

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -64,6 +66,20 @@ func Manual(list []rules.Rule) string {
 		quote := &markdown{Page: Page{Limit: CommentLimit}, report: &report.Report{}, detail: details[0]}
 		quote.writeEntries([]entry{exampleOf(rule)}, map[string]bool{})
 		m.block(strings.ReplaceAll("> "+strings.ReplaceAll(strings.TrimSpace(quote.out.String()), "\n", "\n> "), "> \n", ">\n"))
+		if rows := rule.Rows(); len(rows) > 0 {
+			m.block("<details><summary>The " + prose.Count(len(rows), "change") + " that it knows</summary>")
+			m.block(knowledgeTable(rows))
+			m.block("</details>")
+		}
 	}
 	return m.out.String()
+}
+
+func knowledgeTable(rows []*hazard.Row) string {
+	lines := []string{"| Types | Change | Consequence | Harmless | Source |", "|---|---|---|---|---|"}
+	for _, row := range rows {
+		types := prose.Codes(row.Types, len(row.Types))
+		lines = append(lines, tableRow([]string{types, row.Change(), row.Consequence(), row.Harmless, row.Source}))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -98,8 +98,9 @@ func Compare(result *report.Report, reviews []Review, nameless bool, failOn gate
 		identify(root, earlier, nameless && len(reviews) == 1 && reviews[0].Single)
 		same := slices.DeleteFunc(slices.Clone(earlier), func(other record.Root) bool { return !other.Is(*root) })
 		root.Findings = slices.DeleteFunc(root.Findings, setAside)
+		fix := advice(same, earlier, nameless)
 		root.Findings = slices.Concat(
-			held(*root), unreviewed(*root, same, advice(same, earlier, nameless)), emptied(*root, same), root.Findings)
+			held(*root), unreviewed(*root, same, fix), unseenHazards(*root, same, fix), emptied(*root, same), root.Findings)
 	}
 	return Carry(result, reviews, failOn)
 }
@@ -130,7 +131,7 @@ func held(root report.Root) []report.Finding {
 	return []report.Finding{rules.LockedBeforeApply(*root.Lock)}
 }
 
-// advice is the next step for a destruction that was not reviewed. Same are those of the earlier roots that are this one.
+// advice is the next step for what was not reviewed. Same are those of the earlier roots that are this one.
 func advice(same, earlier []record.Root, nameless bool) string {
 	switch {
 	case len(same) > 0 || len(earlier) == 0:
@@ -177,6 +178,28 @@ func unreviewed(root report.Root, same []record.Root, fix string) []report.Findi
 		summary = "This plan does not destroy exactly what the review showed, which was too much to record one by one."
 	}
 	return []report.Finding{rules.Unreviewed(summary, fix, addresses...)}
+}
+
+// unseenHazards blocks on a warning about a value that no review showed.
+func unseenHazards(root report.Root, same []record.Root, fix string) []report.Finding {
+	all := record.Hazards(root)
+	var tests []func(record.Hazard) bool
+	for _, earlier := range same {
+		tests = append(tests, record.Among(earlier.Hazards, all))
+	}
+	var addresses []string
+	for _, hazard := range all {
+		if hazard.Loud && !anyOf(tests)(hazard) {
+			addresses = append(addresses, hazard.Address)
+		}
+	}
+	if len(addresses) == 0 {
+		return nil
+	}
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	return []report.Finding{rules.Unreviewed(
+		"The review did not show the danger in this change to "+prose.Codes(addresses, 5)+".", fix, addresses...)}
 }
 
 // emptied blocks a plan that starts from nothing, where the review saw a state.

@@ -190,3 +190,35 @@ func TestCarryAcceptsOnlyTheSameRiskOrAMilderOne(t *testing.T) {
 		testbed.Equal(t, name+" passes", got.Verdict == report.Pass, c.want != nil)
 	}
 }
+
+func TestAHazardMustHaveBeenShown(t *testing.T) {
+	retention := func(days, tag string, severity report.Severity) report.Root {
+		root := prod(report.Change{Address: "log.audit", Action: report.Update, Attributes: []report.Attribute{
+			{Path: "rule[0].days", Before: "365", After: days}, {Path: "tags.team", After: tag},
+		}})
+		if severity == "" {
+			return root
+		}
+		return raising(root, report.Finding{
+			Rule: "data-expiry", Severity: severity, Addresses: []string{"log.audit"},
+			Danger: "shortens a log", Attributes: []string{"rule.days"},
+		})
+	}
+	const passes, stops = "warn data-expiry[log.audit]", "block unreviewed[log.audit] data-expiry[log.audit]"
+	week := retention("7", "a", report.SeverityWarn)
+	for name, c := range map[string]struct {
+		reviewed, now report.Root
+		want          string
+	}{
+		"as reviewed":         {week, week, passes},
+		"another tag":         {week, retention("7", "b", report.SeverityWarn), passes},
+		"another value":       {week, retention("1", "a", report.SeverityWarn), stops},
+		"harmless then":       {retention("400", "a", ""), week, stops},
+		"not known then":      {retention("(known after apply)", "a", report.SeverityNote), week, stops},
+		"excepted then":       {retention("7", "a", report.SeverityNote), week, passes},
+		"no more than a note": {retention("400", "a", ""), retention("7", "a", report.SeverityNote), "pass data-expiry[log.audit]"},
+	} {
+		got := Compare(decided(c.now), []Review{reviewOf(c.reviewed, nil)}, false, gate.OnBlock)
+		testbed.Equal(t, name, outcome(got), c.want)
+	}
+}

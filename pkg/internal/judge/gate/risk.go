@@ -162,6 +162,8 @@ func concerning(finding report.Finding, change *report.Change, besideDelete bool
 	switch {
 	case finding.Custom:
 		return change.Attributes // its condition may be about any
+	case finding.Danger != "":
+		return change.Attributes // a hazard may also lie in a create, and depend on more than it names
 	case change.Action != report.Update:
 		return those(change.Attributes, func(a report.Attribute) bool { return a.ForcesReplacement })
 	case ofUpdates == rules.DriftedAttributes:

@@ -24,7 +24,7 @@ func HasOwnID(r *report.Report, failOn FailOn) bool {
 	firstKey := func(risk Risk) string {
 		risk.Deeds = slices.Clone(risk.Deeds)
 		for i, deed := range risk.Deeds {
-			if deed.Action == report.Update && rules.IsBuiltIn(risk.Rule) {
+			if deed.Action == report.Update && slices.Contains(rules.Reserved, risk.Rule) {
 				risk.Deeds[i].Values = nil
 			}
 		}

@@ -51,13 +51,6 @@ func (c *clauses) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-func (c clauses) texts() (texts []string) {
-	for _, one := range c {
-		texts = append(texts, one.text)
-	}
-	return texts
-}
-
 func parseClause(text string) (clause, error) {
 	parsed := clause{text: strings.Join(strings.Fields(text), " ")}
 	for part := range strings.SplitSeq(parsed.text, " and ") {

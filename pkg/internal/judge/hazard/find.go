@@ -13,6 +13,11 @@ import (
 // whenMark stands in a row's sentence for the time at which it happens.
 const whenMark = "{when}"
 
+const (
+	atTheApply  = "at the apply"
+	inTheWindow = "in the next maintenance window"
+)
+
 // A change is one resource that is held to the rows.
 type change struct {
 	*neighbours
@@ -128,9 +133,9 @@ func (c *change) holdsNear(one condition, near *spot) bool {
 }
 
 func (c *change) hazard(row *Row, answers []answer) Hazard {
-	when := "at the apply"
+	when := atTheApply
 	if row.Immediate != "" && !c.whole.after.Get(row.Immediate).Is("true") {
-		when = "in the next maintenance window"
+		when = inTheWindow
 	}
 	h := Hazard{
 		Rule: row.Rule, Kind: row.ID, Resource: c.resource, Danger: row.Danger, Revert: row.Revert, Safer: row.Safer,

@@ -160,8 +160,3 @@ func (row *Row) complete() error {
 	}
 	return nil
 }
-
-// Changes lists the row's clauses as they are written: those under which it applies, and those under which it does not.
-func (row *Row) Changes() (when, unless []string) {
-	return row.When.texts(), row.Unless.texts()
-}

@@ -32,7 +32,7 @@ func (r Record) Hidden() string {
 	}
 	for _, most := range []int{1024, 256, 16, 1} {
 		steps = append(steps, func(root *Root) {
-			for _, set := range []*Set{&root.Destroyed, &root.Risks, &root.Blocked} {
+			for _, set := range []*Set{&root.Destroyed, &root.Risks, &root.Blocked, &root.Hazards} {
 				if len(set.Digests) > most*digestSize {
 					*set = set.exact()
 				}
@@ -46,7 +46,7 @@ func (r Record) Hidden() string {
 			root := &r.Roots[i]
 			step(root)
 			size += len(root.Touched.Digests) + len(root.Destroyed.Digests) + len(root.Risks.Digests) +
-				len(root.Blocked.Digests)
+				len(root.Blocked.Digests) + len(root.Hazards.Digests)
 		}
 		// Like roots compress to nearly nothing, but the reader's limit holds for them too.
 		if size > maxUnpacked/4 {

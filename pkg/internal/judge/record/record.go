@@ -48,6 +48,8 @@ type Root struct {
 	Touched   Set `json:"touched,omitzero"`
 	Destroyed Set `json:"destroyed,omitzero"`
 	Risks     Set `json:"risks,omitzero"`
+	// Hazards are digests of Hazards.
+	Hazards Set `json:"hazards,omitzero"`
 	// Blocked has those of Destroyed that are a risk each. If it is exact, all count as one.
 	Blocked Set `json:"blocked,omitzero"`
 	// Mass is set when they are a risk together.
@@ -75,6 +77,7 @@ func Of(r *report.Report, failOn gate.FailOn) Record {
 			Touched:   newSet(Touched(root)),
 			Destroyed: newSet(keys(destructions)),
 			Risks:     newSet(keys(risks)),
+			Hazards:   newSet(keys(Hazards(root))),
 			Blocked:   blocked,
 			Mass:      mass,
 		})

@@ -10,20 +10,20 @@ var (
 	sameObject = hazardRule(hazard.SameObject, report.SeverityBlock, "same-object",
 		"The plan deletes a real object that it also keeps, imports or has just created.",
 		"Two addresses can stand for one object in the cloud, and deleting either one deletes it for both.")
-	dataExpiry = hazardRule(hazard.DataExpiry, report.SeverityWarn, "hazards-aws",
+	dataExpiry = hazardRule(hazard.DataExpiry, report.SeverityWarn, "dangerous-updates",
 		"Data that exists will be deleted by age: a retention gets shorter, or an expiry is new.",
 		"It is silent about the retention of a new store, and about one that gets longer.")
-	downtime = hazardRule(hazard.Downtime, report.SeverityWarn, "hazards-aws",
+	downtime = hazardRule(hazard.Downtime, report.SeverityWarn, "dangerous-updates",
 		"A change restarts, stops, disables or cuts off something that serves.",
 		"It says whether that happens at the apply or in the next maintenance window. It is silent about a scale-up "+
 			"and a rolling deploy.")
-	irreversible = hazardRule(hazard.Irreversible, report.SeverityWarn, "hazards-aws",
+	irreversible = hazardRule(hazard.Irreversible, report.SeverityWarn, "dangerous-updates",
 		"A revert will not undo the change, as with a major upgrade or a retention lock.",
 		"It is only a note where the step is routine, as when a disk grows.")
-	safeguardOff = hazardRule(hazard.SafeguardOff, report.SeverityWarn, "hazards-aws",
+	safeguardOff = hazardRule(hazard.SafeguardOff, report.SeverityWarn, "dangerous-updates",
 		"Deletion protection, versioning, backups, redundancy or an audit log is switched off.",
 		"It judges the change, so a resource that never had the safeguard raises nothing.")
-	exposure = hazardRule(hazard.Exposure, report.SeverityWarn, "hazards-aws",
+	exposure = hazardRule(hazard.Exposure, report.SeverityWarn, "dangerous-updates",
 		"The public, another account or a wildcard gains access, or someone becomes an administrator.",
 		"It is silent about a narrowing, a deny statement and the ports of a web site.")
 	willFail = hazardRule(hazard.WillFail, report.SeverityWarn, "will-fail",

@@ -78,7 +78,7 @@ func (in *Input) hazardFinding(g group, byResource map[*plan.Resource][]*hazard.
 			subject = g.pick("it", "each")
 		}
 		text := strings.ReplaceAll(h.Says, hazard.It, subject) + evidence(g, byResource, i) + "."
-		sentences = appendNew(sentences, strings.ToUpper(text[:1])+text[1:])
+		sentences = appendNew(sentences, prose.Capital(text))
 		reverts = appendNew(reverts, h.Revert.Sentence())
 		fixes = appendNew(fixes, h.Safer)
 		paths = append(paths, h.Paths...)

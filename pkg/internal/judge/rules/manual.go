@@ -3,7 +3,9 @@ package rules
 import (
 	_ "embed"
 	"encoding/json"
+	"slices"
 
+	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -17,4 +19,9 @@ func (r Rule) Example() report.Finding {
 	var examples map[string]report.Finding
 	_ = json.Unmarshal(examplesFile, &examples) // a test reads every example
 	return examples[r.ID]
+}
+
+// Rows lists the changes that a rule knows from the hazard package's data.
+func (r Rule) Rows() []*hazard.Row {
+	return slices.DeleteFunc(hazard.Rows(), func(row *hazard.Row) bool { return r.Custom || string(row.Rule) != r.ID })
 }

@@ -2,8 +2,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -72,9 +70,13 @@ func IDs() []string {
 	return IDsOf(All)
 }
 
-// IsBuiltIn reports whether a finding's rule is one of All.
-func IsBuiltIn(id string) bool {
-	return slices.ContainsFunc(All, func(rule Rule) bool { return rule.ID == id })
+// Reserved has the IDs of the first release's rules. Only these are closed to custom rules: settings may have used any
+// other before a built-in rule took it, and both rules then run.
+var Reserved = []string{
+	"already-exists", "competing-pr", "data-loss", "destroy", "drift", "early-activation", "empty-state",
+	"forced-replacement", "forgotten", "index-shift", "local-state", "lock-unknown", "mass-destroy", "missing-moved",
+	"no-locking", "not-attached", "not-ready", "overwrite", "plan-incomplete", "root-removed", "settings-changed",
+	"shared-state", "state-in-git", "state-locked", "still-attached", "unpinned-provider",
 }
 
 // IDsOf lists some rules' names.

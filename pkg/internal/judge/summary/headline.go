@@ -61,7 +61,10 @@ func danger(roots []report.Root) string {
 		return "see the report"
 	}
 	gravest := roots[0].Findings[0]
-	roots = keepFindings(roots, func(f report.Finding) bool { return f.Rule == gravest.Rule })
+	if gravest.Danger != "" {
+		return hazards(keepFindings(roots, func(f report.Finding) bool { return f.Danger != "" && f.Severity == gravest.Severity }))
+	}
+	roots = keepFindings(roots, func(f report.Finding) bool { return f.Rule == gravest.Rule && f.Danger == "" })
 	extent := rules.Extent{Roots: roots, Total: Total(roots), Tally: Tally(roots...), Where: where("", roots)}
 	for _, root := range roots {
 		for _, finding := range root.Findings {
@@ -74,6 +77,25 @@ func danger(roots []report.Root) string {
 		return headline(extent)
 	}
 	return extent.Locate(extent.Tally)
+}
+
+// hazards names the first two dangers of the roots' findings, and counts the others.
+func hazards(roots []report.Root) string {
+	var dangers []string
+	for _, root := range roots {
+		for _, finding := range root.Findings {
+			if !slices.Contains(dangers, finding.Danger) {
+				dangers = append(dangers, finding.Danger)
+			}
+		}
+	}
+	switch len(dangers) {
+	case 1:
+		return dangers[0] + where(" in ", roots)
+	case 2:
+		return dangers[0] + ", and " + dangers[1] + where(", in ", roots)
+	}
+	return dangers[0] + ", " + dangers[1] + ", and has " + prose.Count(len(dangers)-2, "more danger") + where(", in ", roots)
 }
 
 func where(preposition string, roots []report.Root) string {

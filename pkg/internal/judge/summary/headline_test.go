@@ -72,3 +72,20 @@ func TestHeadlineOfEachVerdict(t *testing.T) {
 		testbed.Equal(t, "headline", got, want)
 	}
 }
+
+func TestTheHeadlineNamesTheDangers(t *testing.T) {
+	warning := func(danger string) report.Finding {
+		return report.Finding{Rule: "exposure", Severity: report.SeverityWarn, Addresses: []string{"a.b"}, Danger: danger}
+	}
+	opens, shortens, stops := warning("opens a bucket"), warning("shortens a log"), warning("stops a service")
+	drops := report.Finding{Rule: "data-loss", Severity: report.SeverityBlock, Addresses: []string{"a.d"}, Danger: "drops a column"}
+	for want, findings := range map[string][]report.Finding{
+		"Check: opens a bucket in `prod`":                                         {opens, opens},
+		"Check: opens a bucket, and shortens a log, in `prod`":                    {opens, shortens},
+		"Check: opens a bucket, shortens a log, and has 1 more danger, in `prod`": {opens, shortens, stops},
+		"Blocked: drops a column in `prod`":                                       {drops, opens},
+		"Blocked: destroys 2 resources that hold data in `prod`":                  {blocking("data-loss"), drops},
+	} {
+		testbed.Equal(t, "headline", headlineOf(gate.OnBlock, rootWith("prod", findings...)), want)
+	}
+}

@@ -58,9 +58,12 @@ func (w *walker) entry(node *yaml.Node, list string, required []string, known fi
 	}
 }
 
+// rule prefers a custom rule to a built-in one of the same name.
 func (w *walker) rule(id string) (rules.Rule, bool) {
-	if at := slices.IndexFunc(w.rules, func(rule rules.Rule) bool { return rule.ID == id }); at >= 0 {
-		return w.rules[at], true
+	for _, rule := range slices.Backward(w.rules) {
+		if rule.ID == id {
+			return rule, true
+		}
 	}
 	return rules.Rule{}, false
 }
@@ -75,7 +78,7 @@ func (w *walker) newRuleID(node *yaml.Node) string {
 			"Start with a lower-case letter, and use up to 64 of those, digits, `-` and `_`.")
 	case taken && other.Custom:
 		w.reject(node, "two rules have the ID "+prose.Code(id)+".", "Rename one of them.")
-	case taken:
+	case slices.Contains(rules.Reserved, id):
 		w.reject(node, prose.Code(id)+" is a built-in rule.",
 			"Choose another ID. To change that rule's severity, set it under `rules`.")
 	}

@@ -118,7 +118,11 @@ func TestSchemaAndParserAgree(t *testing.T) {
 		valid = append(valid, "custom-rules: [{id: a, message: m, match: {action: "+action+"}}]")
 	}
 	for _, id := range rules.IDs() {
-		invalid = append(invalid, "custom-rules: [{id: "+id+", message: m}]")
+		if namesake := "custom-rules: [{id: " + id + ", message: m}]"; slices.Contains(rules.Reserved, id) {
+			invalid = append(invalid, namesake)
+		} else {
+			valid = append(valid, namesake)
+		}
 		either = append(either, "exceptions: [{rule: "+id+", reason: r}]", "exceptions: [{rule: "+id+", reason: r, address: a.b}]")
 	}
 	for _, text := range slices.Concat(valid, invalid, either) {

@@ -63,3 +63,8 @@ func RootName(dir, environment, workspace string) string {
 	}
 	return dir
 }
+
+// Capital starts a sentence of our own with a capital letter.
+func Capital(sentence string) string {
+	return strings.ToUpper(sentence[:1]) + sentence[1:]
+}

@@ -122,10 +122,12 @@ func TestDocsHaveARealExampleOfEachRule(t *testing.T) {
 
 // The settings schema is written by hand, but for the values that list rules.
 func TestDocsListEachRuleInTheSettingsSchema(t *testing.T) {
-	var severities, all, wholeRoot, never []string
+	var severities, reserved, wholeRoot, never []string
 	for _, rule := range rules.All {
 		id := strconv.Quote(rule.ID)
-		all = append(all, id)
+		if slices.Contains(rules.Reserved, rule.ID) {
+			reserved = append(reserved, id)
+		}
 		severities = append(severities, id+": "+jsonBlock("{}",
 			`"description": `+strconv.Quote(rule.Fires+" Default: "+string(rule.Default)+"."),
 			`"allOf": [{"$ref": "#/definitions/severity"}]`))
@@ -140,7 +142,7 @@ func TestDocsListEachRuleInTheSettingsSchema(t *testing.T) {
 	want := text
 	for pointer, value := range map[jsontext.Pointer]string{
 		"/definitions/rules/properties":                   jsonBlock("{}", severities...),
-		"/definitions/custom-rule/properties/id/not/enum": jsonBlock("[]", all...),
+		"/definitions/custom-rule/properties/id/not/enum": jsonBlock("[]", reserved...),
 		"/definitions/exception/not/properties/rule/enum": jsonBlock("[]", wholeRoot...),
 		"/definitions/exception/properties/rule/not":      `{"enum": [` + strings.Join(never, ", ") + "]}",
 	} {
