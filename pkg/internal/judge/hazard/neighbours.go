@@ -16,7 +16,9 @@ type neighbours struct {
 }
 
 // referringAttributes are those by which one resource names another.
-var referringAttributes = []string{"id", "arn", "name", "bucket", "identifier", "self_link", "function_name", "dataset_id"}
+var referringAttributes = []string{
+	"id", "arn", "name", "bucket", "identifier", "self_link", "function_name", "dataset_id", "project_id", "metadata.0.name",
+}
 
 func (n *neighbours) set(question string, keysOf func(*plan.Resource) []string) map[string]bool {
 	if n.sets[question] == nil {
@@ -37,7 +39,7 @@ func (n *neighbours) names(resourceType string, side func(*plan.Resource) plan.V
 			return nil
 		}
 		for _, attribute := range referringAttributes {
-			if name := side(r).Field(attribute).Plain(); name != "" {
+			if name := side(r).Get(attribute).Plain(); name != "" {
 				names = append(names, name)
 			}
 		}
@@ -58,24 +60,34 @@ func (q *question) isGone(s *spot) bool {
 	})
 }
 
-// recurs reports whether a deleted resource has a successor: one of its type that will have the same value here, and
-// in the attributes that the arguments name.
+// recurs reports whether a resource has a successor or, if it is new, a peer: one of its type that will have the same
+// value here, and in the attributes that the arguments name.
 func (q *question) recurs(s *spot) bool {
-	attributes := []string{s.name}
+	const twice = "twice\x00"
+	paths := []string{strings.NewReplacer("[", ".", "]", "").Replace(s.path())}
 	for _, a := range q.arguments {
-		attributes = append(attributes, a.word)
+		paths = append(paths, a.word)
 	}
 	keyOf := func(object plan.Value) (key string) {
-		for _, attribute := range attributes {
-			key += object.Field(attribute).Plain() + "\x00"
+		for _, path := range paths {
+			key += object.Get(path).Plain() + "\x00"
 		}
 		return key
 	}
-	staying := q.set(q.resource.Type+" with "+strings.Join(attributes, " "), func(r *plan.Resource) []string {
+	seen := map[string]bool{}
+	staying := q.set(q.resource.Type+" with "+strings.Join(paths, " "), func(r *plan.Resource) []string {
 		if r.Type != q.resource.Type || r.Action == report.Delete {
 			return nil
 		}
-		return []string{keyOf(r.After())}
+		key := keyOf(r.After())
+		if seen[key] {
+			return []string{twice + key}
+		}
+		seen[key] = true
+		return []string{key}
 	})
+	if q.resource.Action == report.Create {
+		return staying[twice+keyOf(q.resource.After())]
+	}
 	return staying[keyOf(q.whole.before)]
 }

@@ -133,13 +133,22 @@ func (q *question) places() int {
 	return places
 }
 
+// running is the version from which a step starts. A second argument names where the state has the one that really
+// runs, for a cloud that upgrades by itself.
+func (q *question) running(s *spot) string {
+	if len(q.arguments) < 2 {
+		return q.text(s.before)
+	}
+	return cmp.Or(q.whole.before.Get(strings.TrimPrefix(q.arguments[1].word, "@")).Plain(), q.text(s.before))
+}
+
 func (q *question) versionRise(s *spot) int {
-	_, rise := versionStep(q.text(s.before), q.text(s.after), q.places())
+	_, rise := versionStep(q.running(s), q.text(s.after), q.places())
 	return rise
 }
 
 func (q *question) skips(s *spot) bool {
-	place, rise := versionStep(q.text(s.before), q.text(s.after), q.places())
+	place, rise := versionStep(q.running(s), q.text(s.after), q.places())
 	return place == q.places() && rise > 1
 }
 
