@@ -81,6 +81,8 @@ type Root struct {
 	Findings []Finding `json:"findings"`
 	Causes   []Cause   `json:"causes"`
 	Moves    []Move    `json:"moves"`
+	// Access is nil when nobody gains or loses any, or when values are hidden.
+	Access *Access `json:"access,omitempty"`
 	// Readers are the other roots that read an output which changes.
 	Readers []Reader  `json:"readers,omitempty"`
 	Changes []Change  `json:"changes,omitempty"`

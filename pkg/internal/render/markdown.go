@@ -131,6 +131,7 @@ func (m *markdown) write(all []entry) {
 	if m.mildest == 0 {
 		m.writeRollout(all)
 	}
+	m.writeAccess()
 	if m.destructive != omitted {
 		m.writeGraph()
 	}

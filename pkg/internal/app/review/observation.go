@@ -64,6 +64,7 @@ func Judge(o Observation) report.Root {
 	if !o.IsNew {
 		in.Replanned = target.Settings.Replanned
 	}
+	access := in.Access().Table()
 	findings := rules.Check(in)
 	return report.Root{
 		Dir: target.Dir, Workspace: target.Workspace, Environment: target.Environment, Part: o.Part,
@@ -71,7 +72,7 @@ func Judge(o Observation) report.Root {
 		Engine: o.Engine, State: o.State.Digest, Lock: o.Lock,
 		Counts: o.Plan.Counts(), Changes: o.Plan.FingerprintedChanges(findings), Managed: o.Plan.Existing,
 		Causes: o.Why.ReportCauses(), Moves: o.Why.Renames.ReportMoves(), Findings: findings,
-		Errors: o.Problems, Notices: o.Notices,
+		Access: access, Errors: o.Problems, Notices: o.Notices,
 	}
 }
 

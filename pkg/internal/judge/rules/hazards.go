@@ -16,6 +16,7 @@ func (in *Input) hazards() []hazard.Hazard {
 		in.searched = true
 		in.found = slices.Concat(
 			hazard.Find(in.Plan, in.Why),
+			in.Access().Hazards,
 		)
 	}
 	return in.found

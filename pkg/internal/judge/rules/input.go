@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/plangate/plangate/pkg/internal/judge/access"
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/rollout"
@@ -34,6 +35,7 @@ type Input struct {
 
 	// excepted has the addresses that do not count for the rule being run.
 	excepted addressSet
+	access   *access.Comparison
 	wiring   *rollout.Wiring
 	// found has the hazards of all rules, once searched is set.
 	found    []hazard.Hazard
@@ -56,6 +58,14 @@ type State struct {
 	// Unconstrained are the providers without a version.
 	Unconstrained []string
 	NoLockFile    bool
+}
+
+// Access compares who may do what, once. Check works on a copy, so it shares only a comparison that was made before it.
+func (in *Input) Access() *access.Comparison {
+	if in.access == nil {
+		in.access = access.Compare(in.Plan, in.Why)
+	}
+	return in.access
 }
 
 // engineSince reports whether the engine is of a version or later. One that does not say is taken for recent.

@@ -32,6 +32,7 @@ type document struct {
 	variables, configuration, outputs Value
 	// remoteStates are the values of the terraform_remote_state data sources that gave outputs.
 	remoteStates []Value
+	callers      []Value
 	inState      int
 	secrets      secrets
 	outputValues map[string]sides

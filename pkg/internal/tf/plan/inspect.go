@@ -33,6 +33,11 @@ func (v Value) Elements() []Value {
 	return elements
 }
 
+// FieldName is the name of an object's field as a value, which is as secret as the object.
+func (v Value) FieldName(name string) Value {
+	return Value{kind: text, secrecy: v.secrecy, text: name}
+}
+
 // Open is Document for a text of this resource whose parts may be given to Show.
 func (r *Resource) Open(v Value) Value {
 	doc, ok := v.embedded()

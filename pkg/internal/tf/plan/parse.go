@@ -71,6 +71,7 @@ func (b builder) build(doc *document) error {
 	}
 	b.plan.EngineVersion = b.options.Secrets.Scrub(doc.engineVersion)
 	b.plan.Outline = outlineOf(doc.configuration.field("root_module"))
+	b.plan.Callers = doc.callers
 	var values []Value
 	for _, variable := range doc.variables.fields() {
 		values = append(values, variable.field("value"))
@@ -137,6 +138,7 @@ func (b builder) addResources(entries []*entry) error {
 	for _, part := range parts {
 		b.plan.Resources = append(b.plan.Resources, part.Resources...)
 		b.plan.Others = append(b.plan.Others, part.Others...)
+		b.plan.Reads = append(b.plan.Reads, part.Reads...)
 		b.plan.rawReads = append(b.plan.rawReads, part.rawReads...)
 	}
 	return cmp.Or(failures...)
@@ -169,6 +171,7 @@ func (b builder) addResource(e *entry) error {
 	case e.mode == tfjson.DataResourceMode || change.Action == report.Read:
 		if change.Action == report.Read {
 			b.plan.Others = append(b.plan.Others, change)
+			b.plan.Reads = append(b.plan.Reads, &Resource{Change: change, Type: e.resourceType, sides: e.sides, options: b.options})
 			b.plan.rawReads = append(b.plan.rawReads, e.address)
 		}
 	case e.mode == tfjson.ManagedResourceMode || e.mode == "":

@@ -16,6 +16,10 @@ type Plan struct {
 	Resources []*Resource
 	// Others are the data sources read during apply, the actions and the changed outputs.
 	Others []report.Change
+	// Reads are the data sources that are read during the apply, with what is known of their arguments.
+	Reads []*Resource
+	// Callers are the AWS accounts that an aws_caller_identity has found.
+	Callers []Value
 	// Existing is how many managed objects the state holds before the apply.
 	Existing int
 	// Partial is set when the plan leaves part of the configuration out.

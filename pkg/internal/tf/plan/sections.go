@@ -97,7 +97,7 @@ func (w *walker) stateModule() error {
 
 // stateResource learns from what may have no entry among the changes: data sources, and resources outside a target.
 func (w *walker) stateResource() error {
-	managed, remoteState := false, false
+	managed, remoteState, caller := false, false, false
 	w.values, w.marks = w.values[:0], w.marks[:0]
 	err := w.eachField(func(name string) error {
 		raw, err := w.in.ReadValue()
@@ -106,6 +106,7 @@ func (w *walker) stateResource() error {
 			managed = string(raw) == `"`+string(tfjson.ManagedResourceMode)+`"`
 		case "type":
 			remoteState = string(raw) == `"terraform_remote_state"`
+			caller = string(raw) == `"aws_caller_identity"`
 		case "values":
 			w.values = append(w.values[:0], raw...)
 		case "sensitive_values":
@@ -125,6 +126,9 @@ func (w *walker) stateResource() error {
 	values.mark(marks)
 	classify(&values, place{})
 	w.doc.secrets.collect(values, open)
+	if caller {
+		w.doc.callers = append(w.doc.callers, values.Field("account_id"))
+	}
 	if remoteState && !managed && !values.field("outputs").Empty() {
 		w.doc.remoteStates = append(w.doc.remoteStates, values)
 	}

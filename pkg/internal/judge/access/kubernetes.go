@@ -1,0 +1,70 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
+)
+
+var kubernetesGroups = map[string]audience{
+	"system:anonymous": public, "system:unauthenticated": public, "system:authenticated": crowd, "system:serviceaccounts": crowd,
+}
+
+func readKubernetesBinding(r *reading, v plan.Value) {
+	for _, subject := range r.part(v, "who") {
+		who := principal{term: termOf(subject.Field("name"))}
+		if subject.Unknown() {
+			who.value = subject
+		}
+		who.audience = max(named, kubernetesGroups[who.text])
+		if kind := subject.Field("kind").Plain(); kind == "ServiceAccount" {
+			who.text = subject.Field("namespace").Plain() + "/" + who.text
+		} else {
+			who.text = kind + ":" + who.text
+		}
+		r.add(grant{
+			who: who, can: setOf(termOf(first(r.part(v, "role")))), on: setOf(termsOf(r.part(v, "on"), termOf)...),
+			isRole: true, power: kubernetesRolePower,
+		})
+	}
+}
+
+func kubernetesRolePower(role, namespace term) power {
+	switch {
+	case role.text == "cluster-admin":
+		return owner
+	case role.text == "admin", role.text == "edit" && namespace.isEverywhere():
+		return administrator
+	}
+	return specific
+}
+
+// readKubernetesRule writes a target as "group resource name", so that a pattern can stand for any of the three.
+func readKubernetesRule(r *reading, rule plan.Value) {
+	groups, names := rule.Field("api_groups").Items(), setOf(termsOf(gather(rule, "resource_names"), termOf)...)
+	if len(groups) == 0 {
+		groups = []plan.Value{{}}
+	}
+	targets := termsOf(gather(rule, "non_resource_urls"), termOf)
+	for _, resource := range gather(rule, "resources") {
+		for _, group := range groups {
+			for _, name := range names.terms {
+				targets = append(targets, term{text: group.Plain() + " " + resource.Plain() + " " + name.text, value: resource})
+			}
+		}
+	}
+	if verbs := gather(rule, "verbs"); len(verbs) > 0 && len(targets) > 0 {
+		r.add(grant{can: setOf(termsOf(verbs, termOf)...), on: setOf(targets...), power: kubernetesVerbPower})
+	}
+}
+
+func kubernetesVerbPower(verb, target term) power {
+	switch {
+	case verb.text == "*" && target.text == "* * *", slices.Contains([]string{"escalate", "impersonate", "bind"}, verb.text) && strings.HasSuffix(target.text, " *"):
+		return administrator
+	case verb.text == "*", strings.Contains(target.text, " * "):
+		return wildcard
+	}
+	return specific
+}
