@@ -31,7 +31,7 @@ var verbs = map[string]verb{
 	"leaves":     {holds: func(q *question, s *spot) bool { return q.fits(s.before) && !q.fits(s.after) }, needsArguments: true},
 	"gains":      {holds: func(q *question, s *spot) bool { return len(q.gained(s)) > 0 }},
 	"loses":      {holds: func(q *question, s *spot) bool { return len(q.lost(s)) > 0 }},
-	"widens":     {holds: func(_ *question, s *spot) bool { return !strings.HasPrefix(s.after.Plain(), s.before.Plain()) }},
+	"widens":     {holds: (*question).widens},
 	"is":         {holds: func(q *question, s *spot) bool { return q.fits(s.after) }, needsArguments: true, standing: true},
 	"was":        {holds: func(q *question, s *spot) bool { return q.fits(s.before) }, needsArguments: true, standing: true},
 	"is-new":     {holds: (*question).isNew, needsArguments: true, standing: true},
@@ -150,6 +150,15 @@ func (q *question) versionRise(s *spot) int {
 func (q *question) skips(s *spot) bool {
 	place, rise := versionStep(q.running(s), q.text(s.after), q.places())
 	return place == q.places() && rise > 1
+}
+
+// widens reports whether a prefix, or one of a list of them, covers something new. To have none is to cover all.
+func (q *question) widens(s *spot) bool {
+	before, after := members(s.before), members(s.after)
+	isNew := func(now member) bool {
+		return !slices.ContainsFunc(before, func(old member) bool { return strings.HasPrefix(now.text, old.text) })
+	}
+	return len(before) > 0 && (s.after.Empty() || slices.ContainsFunc(after, isNew))
 }
 
 func (q *question) fits(v plan.Value) bool {
