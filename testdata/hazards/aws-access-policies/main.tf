@@ -80,7 +80,7 @@ resource "aws_s3_bucket_policy" "deleted" {
   policy = jsonencode({ Version = "2012-10-17", Statement = [local.tls] })
 }
 
-resource "aws_s3_bucket_policy" "harmless_renamed" {
+resource "aws_s3_bucket_policy" "beside_renamed" {
   for_each = toset([var.after ? "new" : "old"])
   bucket   = "site"
   policy   = jsonencode({ Version = "2012-10-17", Statement = [local.tls, merge(local.read, { Principal = "*" })] })

@@ -36,14 +36,14 @@ resource "google_storage_bucket_iam_member" "unconditional" {
   }
 }
 
-resource "google_storage_bucket_iam_binding" "harmless_moved" {
+resource "google_storage_bucket_iam_binding" "beside_moved" {
   count   = 1 - local.side
   bucket  = "site"
   role    = "roles/storage.objectViewer"
   members = ["allUsers"]
 }
 
-resource "google_storage_bucket_iam_member" "harmless_moved" {
+resource "google_storage_bucket_iam_member" "beside_moved" {
   count  = local.side
   bucket = "site"
   role   = "roles/storage.objectViewer"

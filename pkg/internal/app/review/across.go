@@ -5,10 +5,12 @@ import (
 	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
+	"github.com/plangate/plangate/pkg/internal/judge/ownership"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/repo/roots"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -29,12 +31,14 @@ func (x comparison) judge() (results []report.Root) {
 		return found
 	})
 	writers := x.stateWriters(everyRoot)
-	for _, r := range x.all {
+	handovers := x.handovers()
+	for i, r := range x.all {
 		result := r.result
 		in := rules.Surroundings{
 			Policy: r.seen.Target.Settings.Policy, Now: r.seen.Now, Backend: r.seen.Facts.Backend,
-			Location: r.seen.Secrets.Scrub(strings.TrimPrefix(r.seen.State.Location, x.checkout.Top+"/")),
-			Sharers:  x.sharers(r, writers, everyRoot),
+			Location:  r.seen.Secrets.Scrub(strings.TrimPrefix(r.seen.State.Location, x.checkout.Top+"/")),
+			Sharers:   x.sharers(r, writers, everyRoot),
+			Handovers: handovers[i], Why: r.seen.Why,
 		}
 		if r.hasChanges() {
 			in.Rivals = x.rivals(r)
@@ -50,6 +54,18 @@ func (x comparison) judge() (results []report.Root) {
 		results = append(results, result)
 	}
 	return results
+}
+
+// handovers has, for each root, the objects that it gives up and that some root has afterwards.
+func (x comparison) handovers() [][]ownership.Handover {
+	planned := make([]ownership.Planned, len(x.all))
+	for i, r := range x.all {
+		planned[i] = ownership.Planned{Name: r.seen.Target.Name(), State: r.result.State, Plan: r.seen.Plan, Why: r.seen.Why}
+		if r.seen.Target.Removed {
+			planned[i].Plan = &plan.Plan{} // nobody applies a root that is gone
+		}
+	}
+	return ownership.Handovers(planned)
 }
 
 func changedOutputs(result report.Root) (names []string) {

@@ -20,6 +20,11 @@ func (e *Explanation) LeavesUnset(r *plan.Resource, attribute string) bool {
 	return e.tracer.Declaration(address.Parse(r.Address)).Range.Filename != "" && !e.Sets(r, attribute)
 }
 
+// Enforces reports whether a resource's block is seen to set an attribute, and does not ignore its changes.
+func (e *Explanation) Enforces(r *plan.Resource, attribute string) bool {
+	return e.Trace(r.Address, attribute).Set && !e.tracer.Ignores(address.Parse(r.Address), attribute)
+}
+
 // LocateAttributes finds the lines behind some attributes of a change. Without any, they are those of the change.
 func (e *Explanation) LocateAttributes(r *plan.Resource, paths []string) Location {
 	if len(paths) == 0 || r.Action == report.Delete {

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
+	"github.com/plangate/plangate/pkg/internal/judge/ownership"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -12,12 +15,14 @@ import (
 
 var dataLoss = Rule{
 	ID: "data-loss", Default: report.SeverityBlock, byAddress: true,
-	check: both(checkDataLoss, hazardsOf(hazard.DataLoss)),
+	check: both(both(checkDataLoss, checkReleases), hazardsOf(hazard.DataLoss)),
 	Fires: "A resource that holds data is deleted or replaced, or an update deletes data at once.",
 	Detail: "It knows databases, buckets, tables, disks, file systems, queues, streams, log groups, registries, " +
-		"keys, secrets and DNS zones on AWS, Google Cloud, Azure and Kubernetes; `holds-data` in the settings " +
-		"adds more. It mentions a missing final snapshot, `force_destroy` and deletion protection. It is at " +
-		"most a warning if the provider leaves the object in place.",
+		"keys, secrets, DNS zones, clusters and accounts on AWS, Google Cloud, Azure and Kubernetes, and the main stores " +
+		"of some other providers. An instance counts if its data disks are deleted with it. The setting `holds-data` " +
+		"adds more types. The finding mentions a missing final snapshot, `force_destroy`, deletion protection, and " +
+		"backups that the same plan destroys. It is at most a warning if the provider leaves the object in place, or " +
+		"if it is a Helm release whose values ask for volumes or custom resource definitions.",
 	Scenario: "database",
 	Traits: Traits{
 		Headline:   dataLossHeadline,
@@ -63,6 +68,8 @@ const (
 var safeguards = []safeguard{
 	{"deletion_protection", "true", protected},
 	{"deletion_protection", "ACTIVE", protected},
+	{"deletion_protection", "PROTECTED", protected},
+	{"disable_api_termination", "true", protected},
 	{"deletion_protection_enabled", "true", protected},
 	{"settings.0.deletion_protection_enabled", "true", protected},
 	{"termination_protection_enabled", "true", protected},
@@ -82,16 +89,21 @@ var safeguards = []safeguard{
 }
 
 func (s safeguard) isSet(r *plan.Resource) bool {
+	// An instance's force_destroy overrides its protection, and has nothing to do with what is on it.
+	if r.Type == "aws_instance" && (s.effect != protected || r.Before().Get("force_destroy").Is("true")) {
+		return false
+	}
 	return r.Before().Get(s.attribute).Is(s.value)
 }
 
 func checkDataLoss(in *Input) []report.Finding {
 	var findings []report.Finding
+	backups := sync.OnceValue(func() map[*plan.Resource]group { return lostBackups(in.Plan) })
 	for _, g := range fold(in.unexcepted(in.Plan.Resources), func(r *plan.Resource) (string, bool) {
 		if !r.Destroyed() || in.Policy.dataIn(r) == "" {
 			return "", false
 		}
-		return in.Policy.dataIn(r) + strings.Join(consequences(r), ""), true
+		return fmt.Sprint(in.Policy.dataIn(r), consequences(r), ownership.LeftInPlace(r), len(backups()[r]) > 0), true
 	}) {
 		r := g[0]
 		fix := in.deleteFix(r)
@@ -102,17 +114,31 @@ func checkDataLoss(in *Input) []report.Finding {
 			}
 		}
 		stake := g.pick("It is ", "Each is ") + in.Policy.dataIn(r)
-		survives := slices.ContainsFunc(safeguards, func(guard safeguard) bool { return guard.effect == kept && guard.isSet(r) })
+		survives := ownership.LeftInPlace(r)
 		if !survives {
 			stake += ": the data goes with it"
 		}
-		finding := in.finding(g, strings.Join(slices.Concat([]string{in.fate(g), stake + "."}, consequences(r)), " "), fix)
+		sentences := slices.Concat([]string{in.fate(g), stake + "."}, consequences(r))
+		finding := in.finding(g, strings.Join(sentences, " "), fix)
+		if !survives && len(backups()[r]) > 0 {
+			finding.Summary += withBackups(g, backups())
+			finding.Fix = strings.TrimSpace(finding.Fix + " If it is meant to go, keep its backups until a later apply.")
+		}
 		if survives {
 			finding.Severity = report.SeverityWarn
 		}
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+func withBackups(sources group, backups map[*plan.Resource]group) string {
+	var addresses []string
+	for _, r := range sources {
+		addresses = append(addresses, backups[r].addresses()...)
+	}
+	slices.Sort(addresses)
+	return " The same plan destroys what backs " + sources.pick("it", "them") + " up: " + prose.Codes(slices.Compact(addresses), 3) + "."
 }
 
 func consequences(r *plan.Resource) []string {

@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"strconv"
+
+	"github.com/plangate/plangate/pkg/internal/judge/ownership"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -14,9 +17,15 @@ var destroy = Rule{
 
 func checkDeletes(in *Input) []report.Finding {
 	var findings []report.Finding
-	deleted := func(r *plan.Resource) (string, bool) { return "", r.Action == report.Delete }
+	deleted := func(r *plan.Resource) (string, bool) {
+		return strconv.FormatBool(ownership.LeftInPlace(r)), r.Action == report.Delete
+	}
 	for _, g := range fold(in.unexcepted(in.Plan.Resources), deleted) {
-		findings = append(findings, in.finding(g, in.fate(g), in.deleteFix(g[0])))
+		summary, fix := in.fate(g), in.deleteFix(g[0])
+		if ownership.LeftInPlace(g[0]) {
+			summary, fix = summary+" The provider only drops "+g.pick("it", "them")+" from the state, and deletes nothing.", ""
+		}
+		findings = append(findings, in.finding(g, summary, fix))
 	}
 	return findings
 }

@@ -17,7 +17,8 @@ var forcedReplacement = Rule{
 	Fires: "A resource is replaced, for any reason.",
 	Detail: "There is one finding for each root cause, with the replacements that follow from it. It is only a " +
 		"note for types that are replaced by design, such as task definitions, layer versions and API " +
-		"deployments; `routine` in the settings adds more.",
+		"deployments; `routine` in the settings adds more. It advises `create_before_destroy` only where the new " +
+		"object can exist beside the old one.",
 	Scenario: "cascade",
 	Traits:   Traits{Explains: startsLargeCascade},
 }
@@ -121,7 +122,7 @@ func (in *Input) replacementFix(r *plan.Resource) string {
 		return "Find out which it is before this is applied. `ignore_changes` keeps the resource as it is."
 	case r.Action != report.Replace || len(cause.Follows) > 0:
 		return "To keep them, undo that change."
-	case r.CreateFirst || in.nameIsKept(r):
+	case r.CreateFirst || !in.canCreateFirst(r):
 		return "To keep it, undo that change."
 	}
 	return "To keep it, undo that change. To avoid the gap, set `create_before_destroy`."

@@ -7,9 +7,6 @@ import (
 
 // These rules report what the finders in hazards.go know.
 var (
-	sameObject = hazardRule(hazard.SameObject, report.SeverityBlock, "same-object",
-		"The plan deletes a real object that it also keeps, imports or has just created.",
-		"Two addresses can stand for one object in the cloud, and deleting either one deletes it for both.")
 	dataExpiry = hazardRule(hazard.DataExpiry, report.SeverityWarn, "dangerous-updates",
 		"Data that exists will be deleted by age: a retention gets shorter, or an expiry is new.",
 		"It is silent about the retention of a new store, and about one that gets longer.")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
+	"github.com/plangate/plangate/pkg/internal/judge/ownership"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -17,6 +18,7 @@ func (in *Input) hazards() []hazard.Hazard {
 		in.found = slices.Concat(
 			hazard.Find(in.Plan, in.Why),
 			in.Access().Hazards,
+			ownership.Find(in.Plan, in.Why),
 		)
 	}
 	return in.found

@@ -3,8 +3,6 @@ package rules
 import (
 	"time"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/plangate/plangate/pkg/internal/judge/access"
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
@@ -68,10 +66,8 @@ func (in *Input) Access() *access.Comparison {
 	return in.access
 }
 
-// engineSince reports whether the engine is of a version or later. One that does not say is taken for recent.
 func (in *Input) engineSince(since string) bool {
-	current, err := version.NewVersion(in.Plan.EngineVersion)
-	return err != nil || current.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
+	return in.Plan.EngineSince(since)
 }
 
 func (in *Input) engineName() string {

@@ -16,10 +16,17 @@ var (
 	routineFile string
 	//go:embed data/unique-names.txt
 	uniqueNamesFile string
+	//go:embed data/backups.txt
+	backupsFile string
+	//go:embed data/create-first.txt
+	createFirstFile string
 
 	dataTypes    = byType(holdsDataFile)
 	routineTypes = byType(routineFile)
 	uniqueNames  = byType(uniqueNamesFile)
+	backupLinks  = byType(backupsFile)
+
+	createFirstEntries = knowledge.Parse(createFirstFile)
 )
 
 // A typeTable has the lines of a data file by their resource type.
@@ -43,13 +50,19 @@ func (t typeTable) lookup(r *plan.Resource) string {
 	return ""
 }
 
-// meets tests an object for a line's condition: none, "if ATTRIBUTE=VALUE" or "unless ATTRIBUTE...".
+// meets tests an object for a line's condition: none, "if ATTRIBUTE=VALUE", "unless ATTRIBUTE..." or "with TEST...".
 func meets(object plan.Value, condition []string) bool {
 	if len(condition) == 0 {
 		return true
 	}
 	if condition[0] == "unless" {
 		return !slices.ContainsFunc(condition[1:], func(path string) bool { return !object.Get(path).Empty() })
+	}
+	if condition[0] == "with" {
+		return !slices.ContainsFunc(condition[1:], func(test string) bool {
+			path, want, compares := strings.Cut(test, "=")
+			return !slices.ContainsFunc(object.Collect(path), func(v plan.Value) bool { return !compares || v.Plain() == want })
+		})
 	}
 	path, want, _ := strings.Cut(condition[1], "=")
 	value := object.Get(path)

@@ -3,13 +3,15 @@ package rules
 import (
 	"fmt"
 
+	"github.com/plangate/plangate/pkg/internal/judge/ownership"
 	"github.com/plangate/plangate/pkg/report"
 )
 
 var massDestroy = Rule{
 	ID: "mass-destroy", Default: report.SeverityBlock, check: checkMassDestroy, byAddress: true,
-	Fires:    "Deletes plus replacements reach 10 in a root, or reach 3 and half of its resources.",
-	Detail:   "Replacements by design do not count. `mass-destroy` in the settings changes the 10 and the half.",
+	Fires: "Deletes plus replacements reach 10 in a root, or reach 3 and half of its resources.",
+	Detail: "Replacements by design do not count, and neither does what the provider leaves in place, such as a " +
+		"resource with `skip_destroy`. The setting `mass-destroy` changes both limits.",
 	Scenario: "mass-destroy",
 	Traits:   Traits{Headline: massDestroyHeadline, Collective: true},
 }
@@ -20,7 +22,7 @@ const massFloor = 3
 func checkMassDestroy(in *Input) []report.Finding {
 	var destroyed group
 	for _, r := range in.Plan.Resources {
-		if r.Destroyed() && !in.Policy.byDesign(r) {
+		if r.Destroyed() && !in.Policy.byDesign(r) && !ownership.LeftInPlace(r) {
 			destroyed = append(destroyed, r)
 		}
 	}

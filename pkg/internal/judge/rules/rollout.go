@@ -41,9 +41,13 @@ var (
 	}
 	overwrite = Rule{
 		ID: "overwrite", Default: report.SeverityWarn, byAddress: true,
-		check:    both(wired((*rollout.Wiring).Overwrites), hazardsOf(hazard.Overwrite)),
-		Fires:    "A resource takes over a live object, or replaces grants or settings that it does not list.",
-		Detail:   "A certificate's validation record is left out, as is a record in a zone that the plan creates.",
+		check: both(wired((*rollout.Wiring).Overwrites), hazardsOf(hazard.Overwrite)),
+		Fires: "A resource takes over a live object, or replaces grants or settings that it does not list.",
+		Detail: "It knows the resources that remove all that they do not list, such as Google's IAM bindings and policies, " +
+			"`aws_iam_policy_attachment` and the `_exclusive` and `aws_default_` types. It also finds a second owner of " +
+			"one setting, inline rules beside separate ones, and flags that force a takeover. A setting that only might " +
+			"exist outside the state is a note. The rule is silent where the plan creates the parent, and about a " +
+			"certificate's validation record.",
 		Scenario: "rollout",
 		Traits: Traits{
 			Headline: afterTally("which may overwrite something live"),

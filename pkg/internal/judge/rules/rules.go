@@ -56,7 +56,7 @@ type Rule struct {
 	Scenario string `json:"-"`
 	Traits   Traits `json:"-"`
 
-	// A rule has one of these: check looks at one root, and across at the other roots and pull requests.
+	// A rule has one or both of these: check looks at one root, and across at the other roots and pull requests.
 	// Either may set a finding's severity, which then is the most that it gets.
 	check  func(*Input) []report.Finding
 	across func(Surroundings) []report.Finding

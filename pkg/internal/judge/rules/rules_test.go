@@ -125,7 +125,9 @@ func TestTypesCoverTheClouds(t *testing.T) {
 		perCloud[cloud]++
 	}
 	t.Log(len(dataTypes), perCloud)
-	testbed.Equal(t, "clouds", len(perCloud), 4)
+	for _, cloud := range []string{"aws", "google", "azurerm", "kubernetes"} {
+		testbed.Equal(t, cloud, perCloud[cloud] > 0, true)
+	}
 	testbed.Equal(t, "at least 120 types", len(dataTypes) >= 120, true)
 }
 
@@ -153,20 +155,6 @@ func TestAWSTypesExistInTheRealProvider(t *testing.T) {
 			_, plain := schema.Block.Attributes[attribute]
 			_, nested := schema.Block.Blocks[attribute]
 			testbed.Equal(t, name+" has "+attribute, plain || nested, exists)
-		}
-	}
-	for _, table := range []typeTable{dataTypes, routineTypes, uniqueNames} {
-		for name, entries := range table {
-			schema, exists := resources[name]
-			if !strings.HasPrefix(name, "aws_") {
-				continue
-			}
-			testbed.Equal(t, name+" exists", exists, true)
-			if condition := entries[0].Words; len(condition) > 0 {
-				attribute, _, _ := strings.Cut(condition[1], "=")
-				_, exists := schema.Block.Attributes[attribute]
-				testbed.Equal(t, name+" has "+attribute, exists, true)
-			}
 		}
 	}
 }

@@ -178,6 +178,12 @@ func (t *Tracer) Declaration(of address.Address) Declaration {
 	return d
 }
 
+// Ignores reports whether a resource's block is at hand, and has an attribute in ignore_changes.
+func (t *Tracer) Ignores(of address.Address, attribute string) bool {
+	s, block := t.scopeOf(of)
+	return s.module.Ignores(block, attribute)
+}
+
 func (f frame) trace(block string, path []string) Result {
 	v, where, set := f.argument(block, path)
 	result := Result{Set: set, Range: where}

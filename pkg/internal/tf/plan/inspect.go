@@ -1,5 +1,7 @@
 package plan
 
+import "strings"
+
 // Plain is a string, number or bool as it is written, secret or not, for reading its meaning. It must never be shown.
 func (v Value) Plain() string {
 	return v.text
@@ -50,4 +52,17 @@ func (r *Resource) Open(v Value) Value {
 		doc.secrecy = max(doc.secrecy, withheld)
 	}
 	return doc
+}
+
+// Collect follows a dotted path of field names through every element of the lists on its way, and at its end.
+func (v Value) Collect(path string) (found []Value) {
+	name, rest, more := strings.Cut(path, ".")
+	for _, element := range v.Field(name).Elements() {
+		if more && !element.Unknown() {
+			found = append(found, element.Collect(rest)...)
+		} else {
+			found = append(found, element)
+		}
+	}
+	return found
 }

@@ -72,6 +72,7 @@ func (b builder) build(doc *document) error {
 	b.plan.EngineVersion = b.options.Secrets.Scrub(doc.engineVersion)
 	b.plan.Outline = outlineOf(doc.configuration.field("root_module"))
 	b.plan.Callers = doc.callers
+	b.plan.providers = providersOf(doc.configuration)
 	var values []Value
 	for _, variable := range doc.variables.fields() {
 		values = append(values, variable.field("value"))

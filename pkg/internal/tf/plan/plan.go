@@ -5,6 +5,8 @@ package plan
 import (
 	"slices"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -30,7 +32,14 @@ type Plan struct {
 	Outline *Outline
 
 	// rawReads are the addresses of the data sources, with which Others starts. They are not masked.
-	rawReads []string
+	rawReads  []string
+	providers providers
+}
+
+// EngineSince reports whether the engine is of a version or later. One that does not say is taken for recent.
+func (p *Plan) EngineSince(since string) bool {
+	current, err := version.NewVersion(p.EngineVersion)
+	return err != nil || current.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
 }
 
 // Resource is one managed object and what happens to it.

@@ -53,14 +53,32 @@ func eachAttribute(body hcl.Body, visit func(*hcl.Attribute)) {
 
 // CreatesFirst reports whether a resource's block has create_before_destroy.
 func (m *Module) CreatesFirst(key string) bool {
+	attr := m.lifecycle(key, "create_before_destroy")
+	return attr != nil && constant(attr).RawEquals(cty.True)
+}
+
+// Ignores reports whether a resource's block has an attribute, or a part of it, in ignore_changes.
+func (m *Module) Ignores(key, name string) bool {
+	attr := m.lifecycle(key, "ignore_changes")
+	if attr == nil {
+		return false
+	}
+	listed, _ := hcl.ExprList(attr.Expr)
+	return hcl.ExprAsKeyword(attr.Expr) == "all" || slices.ContainsFunc(listed, func(item hcl.Expression) bool {
+		path, _ := hcl.AbsTraversalForExpr(item)
+		return len(path) > 0 && path.RootName() == name
+	})
+}
+
+func (m *Module) lifecycle(key, argument string) *hcl.Attribute {
 	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "lifecycle"}}}
 	for _, block := range slices.Backward(m.Blocks(key)) {
 		content, _, _ := block.Body.PartialContent(schema)
 		for _, lifecycle := range content.Blocks {
-			if attr := attribute(lifecycle.Body, "create_before_destroy"); attr != nil {
-				return constant(attr).RawEquals(cty.True)
+			if attr := attribute(lifecycle.Body, argument); attr != nil {
+				return attr
 			}
 		}
 	}
-	return false
+	return nil
 }
