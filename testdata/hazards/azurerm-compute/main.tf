@@ -370,20 +370,56 @@ resource "azurerm_linux_web_app" "app-sign-in" {
   }
 }
 
+resource "azurerm_windows_web_app" "app-sign-in" {
+  for_each = var.after ? { risky = "AllowAnonymous", harmless = "Return403" } : { risky = "Return401", harmless = "Return401" }
+
+  name                = "shop26${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
+  site_config {}
+  auth_settings_v2 {
+    auth_enabled           = true
+    require_authentication = true
+    unauthenticated_action = each.value
+    login {}
+    active_directory_v2 {
+      client_id            = "shop"
+      tenant_auth_endpoint = "https://example.com/v2.0"
+    }
+  }
+}
+
 resource "azurerm_windows_web_app" "app-restrictions" {
   for_each = var.after ? { risky = "Allow", harmless = "Deny" } : { risky = "Deny", harmless = "Allow" }
 
-  name                = "shop26${each.key}"
+  name                = "shop27${each.key}"
   resource_group_name = "shop"
   location            = "westeurope"
   service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
   site_config { ip_restriction_default_action = each.value }
 }
 
+resource "azurerm_linux_web_app" "app-restrictions" {
+  for_each = var.after ? { risky = "0.0.0.0/0", harmless = "198.51.100.0/24" } : { risky = "203.0.113.0/24", harmless = "203.0.113.0/24" }
+
+  name                = "shop28${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
+  site_config {
+    ip_restriction_default_action = "Deny"
+    ip_restriction {
+      action     = "Allow"
+      ip_address = each.value
+    }
+  }
+}
+
 resource "azurerm_windows_web_app" "app-debugging" {
   for_each = var.after ? { risky = true, harmless = false } : { risky = false, harmless = true }
 
-  name                = "shop27${each.key}"
+  name                = "shop29${each.key}"
   resource_group_name = "shop"
   location            = "westeurope"
   service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
@@ -393,7 +429,7 @@ resource "azurerm_windows_web_app" "app-debugging" {
 resource "azurerm_linux_web_app" "app-backups" {
   for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
 
-  name                = "shop28${each.key}"
+  name                = "shop30${each.key}"
   resource_group_name = "shop"
   location            = "westeurope"
   service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
@@ -414,7 +450,7 @@ resource "azurerm_linux_web_app" "app-backups" {
 resource "azurerm_container_app" "container-app-external" {
   for_each = var.after ? { risky = true, harmless = false } : { risky = false, harmless = true }
 
-  name                         = "shop29${each.key}"
+  name                         = "shop31${each.key}"
   resource_group_name          = "shop"
   container_app_environment_id = "${local.group}/Microsoft.App/managedEnvironments/shop"
   revision_mode                = "Single"
@@ -439,7 +475,7 @@ resource "azurerm_container_app" "container-app-external" {
 resource "azurerm_container_app" "container-app-ingress" {
   for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
 
-  name                         = "shop30${each.key}"
+  name                         = "shop32${each.key}"
   resource_group_name          = "shop"
   container_app_environment_id = "${local.group}/Microsoft.App/managedEnvironments/shop"
   revision_mode                = "Single"
@@ -466,7 +502,7 @@ resource "azurerm_container_app" "container-app-ingress" {
 resource "azurerm_container_registry" "registry-expiry" {
   for_each = var.after ? { risky = 7, harmless = null } : { risky = null, harmless = 7 }
 
-  name                     = "shop31${each.key}"
+  name                     = "shop33${each.key}"
   resource_group_name      = "shop"
   location                 = "westeurope"
   sku                      = "Premium"
@@ -476,7 +512,7 @@ resource "azurerm_container_registry" "registry-expiry" {
 resource "azurerm_container_registry" "registry-anonymous" {
   for_each = var.after ? { risky = true, harmless = false } : { risky = false, harmless = true }
 
-  name                   = "shop32${each.key}"
+  name                   = "shop34${each.key}"
   resource_group_name    = "shop"
   location               = "westeurope"
   sku                    = "Premium"

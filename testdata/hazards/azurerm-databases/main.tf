@@ -365,3 +365,42 @@ resource "azurerm_redis_cache" "redis-persistence" {
   family              = "P"
   redis_configuration { aof_backup_enabled = each.value }
 }
+
+resource "azurerm_redis_cache" "redis-tier-skipped" {
+  for_each = var.after ? { risky = "Premium", harmless = "Premium" } : { risky = "Basic" }
+
+  name                = "shop32${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  capacity            = 1
+  sku_name            = each.value
+  family              = each.value == "Premium" ? "P" : "C"
+}
+
+resource "azurerm_cosmosdb_sql_container" "throughput-cut" {
+  for_each = var.after ? { risky = 400, harmless = 800 } : { risky = 10000, harmless = 1000 }
+
+  name                = "shop33${each.key}"
+  resource_group_name = "shop"
+  account_name        = "shop"
+  database_name       = "shop"
+  partition_key_paths = ["/id"]
+  throughput          = each.value
+}
+
+resource "azurerm_storage_share" "size-limit-cut" {
+  for_each = var.after ? { risky = 50, harmless = 400 } : { risky = 500, harmless = 500 }
+
+  name               = "shop34${each.key}"
+  storage_account_id = "${local.group}/Microsoft.Storage/storageAccounts/shop${each.key}"
+  quota              = each.value
+}
+
+resource "azurerm_mssql_database" "size-limit-cut" {
+  for_each = var.after ? { risky = 10, harmless = 250 } : { risky = 250, harmless = 10 }
+
+  name        = "shop35${each.key}"
+  server_id   = "${local.group}/Microsoft.Sql/servers/shop"
+  sku_name    = "S3"
+  max_size_gb = each.value
+}

@@ -148,10 +148,52 @@ resource "azurerm_web_application_firewall_policy" "waf-off__2" {
   policy_settings { enabled = each.value }
 }
 
+resource "azurerm_application_gateway" "waf-off" {
+  for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
+
+  name                = "shop16${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  firewall_policy_id  = each.value ? "${local.group}/Microsoft.Network/applicationGatewayWebApplicationFirewallPolicies/shop" : null
+  sku {
+    name     = "WAF_v2"
+    tier     = "WAF_v2"
+    capacity = 2
+  }
+  gateway_ip_configuration {
+    name      = "web"
+    subnet_id = "${local.group}/Microsoft.Network/virtualNetworks/shop/subnets/web"
+  }
+  frontend_port {
+    name = "web"
+    port = 80
+  }
+  frontend_ip_configuration { name = "web" }
+  backend_address_pool { name = "web" }
+  backend_http_settings {
+    name                  = "web"
+    cookie_based_affinity = "Disabled"
+    port                  = 80
+    protocol              = "Http"
+  }
+  http_listener {
+    name                           = "web"
+    frontend_ip_configuration_name = "web"
+    frontend_port_name             = "web"
+    protocol                       = "Http"
+  }
+  request_routing_rule {
+    name               = "web"
+    rule_type          = "Basic"
+    http_listener_name = "web"
+    priority           = 1
+  }
+}
+
 resource "azurerm_cdn_frontdoor_security_policy" "waf-detached" {
   for_each = var.after ? { harmless = true } : { risky = true }
 
-  name                     = "shop16${each.key}"
+  name                     = "shop17${each.key}"
   cdn_frontdoor_profile_id = "${local.group}/Microsoft.Cdn/profiles/shop"
   security_policies {
     firewall {
@@ -167,7 +209,7 @@ resource "azurerm_cdn_frontdoor_security_policy" "waf-detached" {
 resource "azurerm_firewall_policy" "threat-blocking" {
   for_each = var.after ? { risky = "Off", harmless = "Deny" } : { risky = "Deny", harmless = "Off" }
 
-  name                     = "shop17${each.key}"
+  name                     = "shop18${each.key}"
   resource_group_name      = "shop"
   location                 = "westeurope"
   threat_intelligence_mode = each.value
@@ -176,7 +218,7 @@ resource "azurerm_firewall_policy" "threat-blocking" {
 resource "azurerm_virtual_network" "ddos-protection" {
   for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
 
-  name                = "shop18${each.key}"
+  name                = "shop19${each.key}"
   resource_group_name = "shop"
   location            = "westeurope"
   address_space       = ["10.0.0.0/16"]
@@ -187,4 +229,39 @@ resource "azurerm_virtual_network" "ddos-protection" {
       id     = "${local.group}/Microsoft.Network/ddosProtectionPlans/shop"
     }
   }
+}
+
+resource "azurerm_subnet_network_security_group_association" "security-group-detached" {
+  for_each = var.after ? { harmless = true } : { risky = true }
+
+  subnet_id                 = "${local.group}/Microsoft.Network/virtualNetworks/shop/subnets/${each.key}"
+  network_security_group_id = "${local.group}/Microsoft.Network/networkSecurityGroups/shop"
+}
+
+resource "azurerm_route" "default-route-deleted__succeeded" {
+  for_each = var.after ? { harmless-new = "VirtualNetworkGateway" } : { harmless-old = "Internet" }
+
+  name                = each.key
+  resource_group_name = "shop"
+  route_table_name    = "succeeded"
+  address_prefix      = "0.0.0.0/0"
+  next_hop_type       = each.value
+}
+
+resource "azurerm_route_table" "beside-gone" {
+  count = var.after ? 0 : 1
+
+  name                = "gone"
+  resource_group_name = "shop"
+  location            = "westeurope"
+}
+
+resource "azurerm_route" "default-route-deleted__harmless-with-its-table" {
+  count = var.after ? 0 : 1
+
+  name                = "default"
+  resource_group_name = "shop"
+  route_table_name    = azurerm_route_table.beside-gone[0].name
+  address_prefix      = "0.0.0.0/0"
+  next_hop_type       = "Internet"
 }

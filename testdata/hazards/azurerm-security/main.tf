@@ -251,10 +251,21 @@ resource "azurerm_key_vault_key" "key-operations" {
   key_opts     = each.value
 }
 
+resource "azurerm_key_vault_key" "key-expires-sooner" {
+  for_each = var.after ? { risky = "2026-01-01T00:00:00Z", harmless = "2036-01-01T00:00:00Z" } : { risky = "2036-01-01T00:00:00Z", harmless = "2026-01-01T00:00:00Z" }
+
+  name            = "shop22${each.key}"
+  key_opts        = ["sign"]
+  key_type        = "RSA"
+  key_size        = 2048
+  key_vault_id    = "${local.group}/Microsoft.KeyVault/vaults/shop"
+  expiration_date = each.value
+}
+
 resource "azurerm_storage_account" "customer-key-removed" {
   for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
 
-  name                     = "shop22${each.key}"
+  name                     = "shop23${each.key}"
   resource_group_name      = "shop"
   location                 = "westeurope"
   account_tier             = "Standard"
@@ -275,7 +286,7 @@ resource "azurerm_storage_account" "customer-key-removed" {
 resource "azurerm_management_lock" "lock-deleted" {
   for_each = var.after ? { harmless = true } : { risky = true }
 
-  name       = "shop23${each.key}"
+  name       = "shop24${each.key}"
   scope      = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/${each.key}"
   lock_level = "CanNotDelete"
 }
@@ -283,7 +294,7 @@ resource "azurerm_management_lock" "lock-deleted" {
 resource "azurerm_management_lock" "lock-read-only" {
   for_each = var.after ? { risky = "ReadOnly", harmless = "CanNotDelete" } : {}
 
-  name       = "shop24${each.key}"
+  name       = "shop25${each.key}"
   scope      = "${local.group}/Microsoft.Network/virtualNetworks/${each.key}"
   lock_level = each.value
 }
@@ -291,7 +302,7 @@ resource "azurerm_management_lock" "lock-read-only" {
 resource "azurerm_subscription_policy_assignment" "policy-unenforced" {
   for_each = var.after ? { risky = false, harmless = true } : { risky = true, harmless = false }
 
-  name                 = "shop25${each.key}"
+  name                 = "shop26${each.key}"
   subscription_id      = "/subscriptions/00000000-0000-0000-0000-000000000001"
   policy_definition_id = "/providers/Microsoft.Authorization/policyDefinitions/regions"
   enforce              = each.value

@@ -366,3 +366,22 @@ resource "azurerm_recovery_services_vault" "backup-redundancy" {
   sku                 = "Standard"
   storage_mode_type   = each.value
 }
+
+resource "azurerm_linux_web_app" "app-backup-retention" {
+  for_each = var.after ? { risky = 7, harmless = 90 } : { risky = 90, harmless = 7 }
+
+  name                = "shop32${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  service_plan_id     = "${local.group}/Microsoft.Web/serverFarms/shop"
+  site_config {}
+  backup {
+    name                = "daily"
+    storage_account_url = "https://example.com/backups"
+    schedule {
+      frequency_interval    = 1
+      frequency_unit        = "Day"
+      retention_period_days = each.value
+    }
+  }
+}

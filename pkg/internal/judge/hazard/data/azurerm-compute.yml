@@ -20,7 +20,7 @@
   unless: >-
     virtual_machine_id is-gone azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine
   danger: detaches a disk from its machine
-  says: "{it} detaches its disk at the apply, even if the machine has it mounted"
+  says: The disk of {it} is detached at the apply, even if the machine has it mounted
   revert: none
   safer: Unmount the disk first.
   harmless: The machine goes too.
@@ -79,7 +79,7 @@
       default_node_pool.max_count falls and default_node_pool.max_count is >0 and default_node_pool.max_count is
       <@default_node_pool.0.node_count
   danger: cuts the number of instances
-  says: "{it} is left with fewer instances than it runs now, and they must carry the whole load"
+  says: "{it} loses instances that run now, and the rest must carry the whole load"
   revert: undoes
   harmless: More than a quarter of them stay, and an autoscaler's limit stays at or above what runs.
   source: provider schema
@@ -129,7 +129,7 @@
   says: The control plane of {it} is upgraded at the apply, and cannot go back
   safer: Check first that nothing uses an API that the new version removes.
   harmless: Only the patch version rises.
-  source: Azure manual, "Upgrade an AKS cluster"
+  source: Azure manual on AKS upgrades
 
 - id: cluster-version-refused
   rule: will-fail
@@ -140,7 +140,7 @@
   danger: asks for a Kubernetes version that AKS refuses
   says: The apply fails at {it}, because a cluster on a supported version moves only up, one minor version at a time
   harmless: The version rises by one step, or the cluster has long-term support.
-  source: Azure manual, "Upgrade an AKS cluster"
+  source: Azure manual on AKS upgrades
 
 - id: cluster-oidc
   rule: irreversible
@@ -164,7 +164,7 @@
   danger: opens a cluster's API server to the internet
   says: The API server of {it} can be reached from any address
   harmless: The cluster is private, or a list of addresses stays.
-  source: Azure manual, "API server authorized IP ranges"
+  source: provider manual
 
 - id: cluster-free-tier
   rule: safeguard-off
@@ -234,7 +234,7 @@
   says: The apps on {it} are stopped each day once they have used up a small CPU quota
   revert: undoes
   harmless: The plan keeps machines of its own.
-  source: Azure manual, "App Service quotas and metrics"
+  source: Azure manual on App Service quotas
 
 - id: app-sign-in
   rule: exposure
@@ -265,9 +265,7 @@
   types: *apps
   when:
     - site_config.ip_restriction_default_action | site_config.scm_ip_restriction_default_action leaves Deny
-    - >-
-      site_config.ip_restriction leaves set and site_config.ip_restriction.action was Allow and
-      site_config.ip_restriction_default_action is not Deny
+    - site_config.ip_restriction.action loses Deny and site_config.ip_restriction_default_action is not Deny
     - >-
       site_config.ip_restriction.ip_address gains 0.0.0.0/0 ::/0 and site_config.ip_restriction.action is Allow and
       site_config.ip_restriction_default_action was Deny

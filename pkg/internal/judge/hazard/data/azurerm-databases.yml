@@ -10,7 +10,7 @@
   says: "{it} restarts on the new size at the apply, and its connections drop"
   safer: Apply it when a short outage is acceptable.
   harmless: The server is new.
-  source: Azure manual, "Scale compute"
+  source: Azure manual on compute and storage
 
 - id: database-rescale
   rule: downtime
@@ -20,7 +20,7 @@
   danger: briefly drops a database's connections
   says: "{it} is rescaled online, and its connections drop for a moment at the end"
   harmless: The database is new.
-  source: Azure manual, "Scale single database resources"
+  source: provider schema
 
 - id: database-upgrade
   rule: irreversible
@@ -43,7 +43,7 @@
   danger: downgrades a database, which Azure refuses
   says: The apply fails at {it}, because a server's version cannot go down
   harmless: The server is new.
-  source: Azure manual, "Major version upgrade in Azure Database for MySQL"
+  source: provider schema
 
 - id: database-failover
   rule: downtime
@@ -94,7 +94,7 @@
   danger: lets a database take unencrypted connections
   says: With {it}, the server takes connections without TLS
   harmless: TLS is required.
-  source: Azure manual, "Encrypted connectivity using TLS"
+  source: provider schema
 
 - id: replica-promotion
   rule: irreversible
@@ -271,6 +271,7 @@
   rule: irreversible
   types: [azurerm_redis_cache]
   when: sku_name rises Basic Standard Premium
+  unless: sku_name was Basic and sku_name is Premium
   danger: moves a cache to a tier that it cannot leave
   says: "{it} moves to a higher tier, and going back down replaces it with an empty cache"
   harmless: The cache grows within its tier.
@@ -304,3 +305,50 @@
   says: "{it} no longer saves its data, and starts empty if its nodes fail"
   harmless: Persistence is switched on, or changes its kind.
   source: provider manual
+
+- id: redis-tier-skipped
+  rule: will-fail
+  types: [azurerm_redis_cache]
+  when: sku_name becomes Premium and sku_name was Basic
+  danger: skips a cache's tier, which Azure refuses
+  says: The apply fails at {it}, because a Basic cache must become Standard before it can become Premium
+  harmless: The cache moves up one tier.
+  source: Azure manual, "Scale an Azure Cache for Redis instance"
+
+- id: throughput-cut
+  rule: downtime
+  types:
+    - azurerm_cosmosdb_sql_database
+    - azurerm_cosmosdb_sql_container
+    - azurerm_cosmosdb_mongo_database
+    - azurerm_cosmosdb_mongo_collection
+    - azurerm_cosmosdb_cassandra_keyspace
+    - azurerm_cosmosdb_cassandra_table
+    - azurerm_cosmosdb_gremlin_database
+    - azurerm_cosmosdb_gremlin_graph
+    - azurerm_cosmosdb_table
+  when: >-
+    throughput | autoscale_settings.max_throughput falls-by 75% and throughput | autoscale_settings.max_throughput is >0
+  danger: cuts a database's throughput
+  says: "{it} keeps a quarter of its throughput at most, and requests beyond that are throttled"
+  revert: undoes
+  harmless: More than a quarter stays.
+  source: provider schema
+
+- id: size-limit-cut
+  rule: downtime
+  types:
+    - azurerm_mssql_database
+    - azurerm_mssql_elasticpool
+    - azurerm_mssql_managed_instance
+    - azurerm_storage_share
+    - azurerm_netapp_volume
+  when: >-
+    max_size_gb | storage_size_in_gb | quota | storage_quota_in_gb falls-by 50% and max_size_gb | storage_size_in_gb |
+    quota | storage_quota_in_gb is >0
+  danger: cuts how much a store may hold
+  says: If {it} holds more than its new limit, either the apply or its next writes fail
+  revert: undoes
+  safer: Check first how much it holds.
+  harmless: More than half of the limit stays.
+  source: provider schema

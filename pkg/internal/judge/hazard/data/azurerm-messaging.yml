@@ -17,9 +17,8 @@
   types: [azurerm_eventhub]
   when: partition_count rises
   danger: adds partitions for good
-  says: >-
-    Keys in {it} move to other partitions and the count can never fall, and only a Premium or Dedicated namespace allows
-    it
+  says: "{it} can never have fewer partitions again, and its keys move between them"
+  safer: Check that the namespace is Premium or Dedicated, as the apply fails in any other.
   harmless: The event hub is new.
   source: provider source
 

@@ -9,7 +9,7 @@
     - retention_in_days falls and retention_in_days is >0 and total_retention_in_days is not filled
     - total_retention_in_days falls and total_retention_in_days is >0
   danger: shortens how long logs are kept
-  says: The older logs in {it} drop out of queries and are deleted
+  says: The older logs in {it} are deleted
   safer: Export what must be kept first.
   harmless: Logs are kept longer, or a table's total retention stays.
   source: provider manual

@@ -10,7 +10,7 @@
   says: Without {it}, outbound traffic leaves its path at the apply and falls back to Azure's own routes
   revert: undoes
   harmless: Another route takes its place, or its table goes too.
-  source: Azure manual, "Virtual network traffic routing"
+  source: provider schema
 
 - id: default-route-lost
   rule: downtime
@@ -20,7 +20,7 @@
   says: Outbound traffic under {it} leaves its path at the apply and falls back to Azure's own routes
   revert: undoes
   harmless: A default route stays.
-  source: Azure manual, "Virtual network traffic routing"
+  source: provider schema
 
 - id: route-drops
   rule: downtime
@@ -30,7 +30,7 @@
   says: Traffic that {it} used to forward is dropped from the apply on
   revert: undoes
   harmless: The route gets a next hop.
-  source: Azure manual, "Virtual network traffic routing"
+  source: provider schema
 
 - id: route-table-detached
   rule: downtime
@@ -233,3 +233,16 @@
   says: "{it} is left with only Azure's basic defence against floods of traffic"
   harmless: The protection is switched on.
   source: provider manual
+
+- id: security-group-detached
+  rule: safeguard-off
+  types: [azurerm_subnet_network_security_group_association, azurerm_network_interface_security_group_association]
+  actions: [delete]
+  unless:
+    - subnet_id | network_interface_id is-gone azurerm_subnet azurerm_network_interface
+    - subnet_id was set and subnet_id recurs
+    - network_interface_id was set and network_interface_id recurs
+  danger: detaches a network security group
+  says: Without {it}, the group's rules no longer allow or deny any traffic there
+  harmless: The subnet or interface goes too, or gets another group.
+  source: provider schema

@@ -120,7 +120,7 @@
   danger: opens a service to every network
   says: "{it} can be reached from any address on the internet"
   harmless: Public network access is off, or a list of addresses stays.
-  source: Azure manual, "Configure an IP firewall"
+  source: provider manual
 
 - id: plain-connections
   rule: exposure
@@ -279,7 +279,7 @@
   revert: undoes
   safer: Grant the same access in the new model first.
   harmless: The vault is new.
-  source: Azure manual, "Migrate to Azure RBAC from access policies"
+  source: provider manual
 
 - id: key-operations
   rule: downtime
@@ -289,6 +289,16 @@
   says: What is encrypted with {it} can no longer be opened through that operation
   revert: undoes
   harmless: The key gains an operation.
+  source: provider schema
+
+- id: key-expires-sooner
+  rule: downtime
+  types: [azurerm_key_vault_key, azurerm_key_vault_managed_hardware_security_module_key]
+  when: expiration_date falls
+  danger: makes a key expire sooner
+  says: "{it} expires sooner, and can then no longer encrypt or sign"
+  revert: undoes
+  harmless: The date moves later, or the key gets its first one.
   source: provider schema
 
 - id: customer-key-removed
@@ -320,7 +330,7 @@
   says: Under {it}, later applies fail, and so do calls such as listing a storage account's keys or starting a machine
   revert: undoes
   harmless: The lock only forbids deletion.
-  source: Azure manual, "Lock your Azure resources"
+  source: Azure manual on locks
 
 - id: policy-unenforced
   rule: safeguard-off

@@ -90,7 +90,7 @@
   danger: drops a storage account's second region
   says: The copy of {it} in the second region is deleted, so its data would not survive the loss of one region
   harmless: The account gains a region, or read access to it.
-  source: Azure manual, "Change how a storage account is replicated"
+  source: provider schema
 
 - id: storage-secondary-reads
   rule: downtime
@@ -100,7 +100,7 @@
   says: Reads from the secondary endpoint of {it} fail from the apply on
   revert: undoes
   harmless: Read access is added.
-  source: Azure manual, "Change how a storage account is replicated"
+  source: provider schema
 
 - id: storage-lock
   rule: irreversible
@@ -219,7 +219,7 @@
   danger: shortens how long backups are kept
   says: The older recovery points of everything under {it} are deleted
   harmless: Backups are kept longer.
-  source: Azure manual, "Manage recovery points"
+  source: Azure manual on backup policies
 
 - id: backups-stopped
   rule: safeguard-off
@@ -273,7 +273,7 @@
     - cross_region_restore_enabled becomes true
     - encryption becomes set
   danger: fixes a backup vault's setting for good
-  says: Only a new vault, without the backups of {it}, can be rid of this setting
+  says: "{it} can never go back on this setting, short of being replaced by an empty vault"
   harmless: Immutability is switched on but left unlocked.
   source: provider manual
 
@@ -296,3 +296,13 @@
   says: New backups of {it} are no longer copied to a second region
   harmless: Backups gain a region.
   source: provider manual
+
+- id: app-backup-retention
+  rule: data-expiry
+  types: [azurerm_linux_web_app, azurerm_windows_web_app, azurerm_linux_function_app, azurerm_windows_function_app]
+  when: backup.schedule.retention_period_days falls and backup.enabled was true and backup.enabled is true
+  forever: [0]
+  danger: shortens how long backups are kept
+  says: The older backups of {it} are deleted
+  harmless: Backups are kept longer.
+  source: provider schema
