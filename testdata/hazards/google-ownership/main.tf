@@ -216,3 +216,37 @@ resource "google_compute_instance" "harmless_disk_stays" {
     source = "data"
   }
 }
+
+resource "google_compute_disk" "beside_boot_goes" {
+  name = "boots"
+}
+
+resource "google_compute_instance" "boot_goes" {
+  count        = var.after ? 0 : 1
+  name         = "boots"
+  machine_type = "n2-standard-2"
+  boot_disk {
+    source      = google_compute_disk.beside_boot_goes.id
+    auto_delete = true
+  }
+  network_interface {
+    network = "default"
+  }
+}
+
+resource "google_compute_disk" "beside_harmless_boot_stays" {
+  name = "boots-too"
+}
+
+resource "google_compute_instance" "harmless_boot_stays" {
+  count        = var.after ? 0 : 1
+  name         = "boots-too"
+  machine_type = "n2-standard-2"
+  boot_disk {
+    source      = google_compute_disk.beside_harmless_boot_stays.id
+    auto_delete = false
+  }
+  network_interface {
+    network = "default"
+  }
+}

@@ -13,10 +13,10 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// Find lists the hazards of the rules same-object and overwrite in one plan.
+// Find lists what one plan deletes or overwrites from under another owner.
 func Find(p *plan.Plan, why *explain.Explanation) []hazard.Hazard {
 	x := newRoot(p, why)
-	return append(x.sameObjects(), x.overwrites()...)
+	return slices.Concat(x.sameObjects(), x.bootDisks(), x.overwrites())
 }
 
 // A root is one plan, with indexes that are made when they are first needed.

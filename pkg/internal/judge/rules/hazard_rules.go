@@ -7,30 +7,30 @@ import (
 
 // These rules report what the finders in hazards.go know.
 var (
-	dataExpiry = hazardRule(hazard.DataExpiry, report.SeverityWarn, "dangerous-updates",
+	dataExpiry = hazardRule(hazard.DataExpiry, "dangerous-updates",
 		"Data that exists will be deleted by age: a retention gets shorter, or an expiry is new.",
 		"It is silent about the retention of a new store, and about one that gets longer.")
-	downtime = hazardRule(hazard.Downtime, report.SeverityWarn, "dangerous-updates",
+	downtime = hazardRule(hazard.Downtime, "dangerous-updates",
 		"A change restarts, stops, disables or cuts off something that serves.",
 		"It says whether that happens at the apply or in the next maintenance window. It is silent about a scale-up "+
 			"and a rolling deploy.")
-	irreversible = hazardRule(hazard.Irreversible, report.SeverityWarn, "dangerous-updates",
+	irreversible = hazardRule(hazard.Irreversible, "dangerous-updates",
 		"A revert will not undo the change, as with a major upgrade or a retention lock.",
 		"It is only a note where the step is routine, as when a disk grows.")
-	safeguardOff = hazardRule(hazard.SafeguardOff, report.SeverityWarn, "dangerous-updates",
+	safeguardOff = hazardRule(hazard.SafeguardOff, "dangerous-updates",
 		"Deletion protection, versioning, backups, redundancy or an audit log is switched off.",
 		"It judges the change, so a resource that never had the safeguard raises nothing.")
-	exposure = hazardRule(hazard.Exposure, report.SeverityWarn, "dangerous-updates",
+	exposure = hazardRule(hazard.Exposure, "dangerous-updates",
 		"The public, another account or a wildcard gains access, or someone becomes an administrator.",
 		"It is silent about a narrowing, a deny statement and the ports of a web site.")
-	willFail = hazardRule(hazard.WillFail, report.SeverityWarn, "will-fail",
+	willFail = hazardRule(hazard.WillFail, "will-fail",
 		"The provider or the cloud is known to refuse the change at the apply.",
 		"It reports only the refusals that the plan alone proves.")
 )
 
-func hazardRule(id hazard.Rule, severity report.Severity, scenario, fires, detail string) Rule {
+func hazardRule(id hazard.Rule, scenario, fires, detail string) Rule {
 	return Rule{
-		ID: string(id), Default: severity, Fires: fires, Detail: detail, Scenario: scenario,
+		ID: string(id), Default: report.SeverityWarn, Fires: fires, Detail: detail, Scenario: scenario,
 		check: hazardsOf(id), byAddress: true,
 		Traits: Traits{Supersedes: []string{destroy.ID, forcedReplacement.ID}, Particulars: wordsOf},
 	}
