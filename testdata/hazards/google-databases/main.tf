@@ -15,6 +15,21 @@ resource "google_sql_database_instance" "sql-restart" {
   }
 }
 
+resource "google_sql_database_instance" "sql-safeguard-restart" {
+  for_each = {
+    harmful  = { before = "ZONAL", after = "REGIONAL" }
+    harmless = { before = "ZONAL", after = "ZONAL" }
+  }
+
+  name             = "sql-safeguard-restar-${each.key}"
+  database_version = "POSTGRES_15"
+  settings {
+    tier              = "db-custom-2-7680"
+    availability_type = each.value[local.side]
+    user_labels       = var.after ? { team = "b" } : { team = "a" }
+  }
+}
+
 resource "google_sql_database_instance" "sql-flag-restart" {
   for_each = toset(["harmful", "harmless"])
 
@@ -306,6 +321,28 @@ resource "google_bigtable_gc_policy" "bigtable-collection" {
   table         = "bigtable-collection-${each.key}"
   column_family = "events"
   gc_rules      = each.value[local.side]
+}
+
+resource "google_bigtable_instance" "bigtable-cluster-removed" {
+  for_each = {
+    harmful  = { before = true, after = false }
+    harmless = { before = false, after = true }
+  }
+
+  name = "bigtable-cluster-rem-${each.key}"
+  cluster {
+    cluster_id = "orders-a"
+    zone       = "us-central1-a"
+    num_nodes  = 1
+  }
+  dynamic "cluster" {
+    for_each = each.value[local.side] ? [1] : []
+    content {
+      cluster_id = "orders-b"
+      zone       = "us-central1-b"
+      num_nodes  = 1
+    }
+  }
 }
 
 resource "google_firestore_field" "firestore-ttl" {

@@ -49,6 +49,27 @@ resource "google_storage_bucket" "bucket-expiry__prefix" {
   }
 }
 
+resource "google_storage_bucket" "bucket-expiry__swapped" {
+  for_each = {
+    harmful  = { before = 365, after = 30 }
+    harmless = { before = 30, after = 365 }
+  }
+
+  name     = "bucket-expiry-swappe-${each.key}"
+  location = "US"
+  lifecycle_rule {
+    action { type = "Delete" }
+    condition { age = each.value[local.side] }
+  }
+  lifecycle_rule {
+    action {
+      type          = "SetStorageClass"
+      storage_class = "COLDLINE"
+    }
+    condition { age = var.after ? 10 : 90 }
+  }
+}
+
 resource "google_storage_bucket" "bucket-version-expiry" {
   for_each = {
     harmful  = { before = 10, after = 1 }
@@ -182,6 +203,33 @@ resource "google_storage_bucket" "bucket-ip-filter" {
   }
 }
 
+resource "google_storage_bucket" "requester-pays" {
+  for_each = {
+    harmful  = { before = false, after = true }
+    harmless = { before = true, after = false }
+  }
+
+  name           = "requester-pays-${each.key}"
+  location       = "US"
+  requester_pays = each.value[local.side]
+}
+
+resource "google_storage_bucket" "own-key-removed" {
+  for_each = {
+    harmful  = { before = true, after = false }
+    harmless = { before = false, after = true }
+  }
+
+  name     = "own-key-removed-${each.key}"
+  location = "US"
+  dynamic "encryption" {
+    for_each = each.value[local.side] ? [1] : []
+    content {
+      default_kms_key_name = "projects/shop/locations/us/keyRings/main/cryptoKeys/data"
+    }
+  }
+}
+
 resource "google_storage_bucket_acl" "storage-public-acl" {
   for_each = {
     harmful  = { before = "private", after = "publicRead" }
@@ -226,6 +274,20 @@ resource "google_bigquery_table" "column-dropped" {
   dataset_id = "sales"
   table_id   = replace("column-dropped-${each.key}", "-", "_")
   schema     = jsonencode([for name in each.value[local.side] : { name = name, type = "STRING" }])
+}
+
+resource "google_bigquery_table" "column-dropped__view" {
+  for_each = toset(["harmful", "harmless"])
+
+  dataset_id = "sales"
+  table_id   = replace("column-dropped-view-${each.key}", "-", "_")
+  schema     = jsonencode([for name in slice(["id", "customer"], 0, var.after ? 1 : 2) : { name = name, type = "STRING" }])
+  dynamic "view" {
+    for_each = each.key == "harmless" ? [1] : []
+    content {
+      query = "SELECT 1"
+    }
+  }
 }
 
 resource "google_bigquery_table" "partition-expiry" {
@@ -402,56 +464,4 @@ resource "google_compute_disk" "disk-last-snapshot" {
 
   name                           = "disk-last-snapshot-${each.key}"
   create_snapshot_before_destroy = each.value[local.side]
-}
-
-resource "google_compute_resource_policy" "snapshot-retention" {
-  for_each = {
-    harmful  = { before = 90, after = 7 }
-    harmless = { before = 7, after = 90 }
-  }
-
-  name = "snapshot-retention-${each.key}"
-  snapshot_schedule_policy {
-    schedule {
-      daily_schedule {
-        days_in_cycle = 1
-        start_time    = "04:00"
-      }
-    }
-    retention_policy { max_retention_days = each.value[local.side] }
-  }
-}
-
-resource "google_firestore_backup_schedule" "backup-retention" {
-  for_each = {
-    harmful  = { before = "8467200s", after = "259200s" }
-    harmless = { before = "259200s", after = "8467200s" }
-  }
-
-  database  = "backup-retention-${each.key}"
-  retention = each.value[local.side]
-  daily_recurrence {}
-}
-
-resource "google_gke_backup_backup_plan" "backups-paused" {
-  for_each = {
-    harmful  = { before = false, after = true }
-    harmless = { before = true, after = false }
-  }
-
-  name     = "backups-paused-${each.key}"
-  cluster  = "projects/shop/locations/us-central1/clusters/main"
-  location = "us-central1"
-  backup_schedule {
-    cron_schedule = "0 4 * * *"
-    paused        = each.value[local.side]
-  }
-}
-
-resource "google_firestore_backup_schedule" "backup-schedule-deleted" {
-  for_each = toset(var.after ? ["harmless"] : ["harmful", "harmless"])
-
-  database  = "backup-schedule-dele-${each.key}"
-  retention = var.after ? "1209600s" : "604800s"
-  daily_recurrence {}
 }

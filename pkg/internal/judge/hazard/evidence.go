@@ -48,7 +48,7 @@ func (a answer) happening() string {
 
 // shown is empty for a value that is not to be shown, or does not fit into a sentence.
 func (a answer) shown(v plan.Value) string {
-	isBlock := func(v plan.Value) bool { return len(v.Fields()) > 0 }
+	isBlock := func(v plan.Value) bool { return v.Plain() == "" && !v.Unknown() }
 	text := a.resource.Show(v)
 	switch {
 	case text == "", len(text) > maxValue, v.Hidden() && !v.Empty(), slices.ContainsFunc(v.Elements(), isBlock):

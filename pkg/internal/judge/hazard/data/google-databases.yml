@@ -2,24 +2,36 @@
   rule: downtime
   types: [google_sql_database_instance]
   when:
-    - settings.tier | settings.edition | maintenance_version changes and settings.activation_policy was not NEVER
-    - >-
-      settings.backup_configuration.point_in_time_recovery_enabled | settings.backup_configuration.binary_log_enabled
-      becomes true
-    - settings.availability_type becomes REGIONAL
+    - settings.tier changes
+    - settings.edition changes and settings.edition was set
+    - maintenance_version upgrades 5
+    - settings.backup_configuration.point_in_time_recovery_enabled becomes true
     - >-
       settings.ip_configuration.private_network | settings.data_cache_config.data_cache_enabled |
       settings.advanced_machine_features.threads_per_core changes
     - database_version upgrades 3
   unless:
     - database_version upgrades 2
-    - maintenance_version downgrades 6
+    - settings.activation_policy was NEVER
   danger: restarts a database
   says: >-
     {it} restarts at the apply, and its connections drop
   safer: Apply it at a quiet time.
   harmless: The instance is stopped, or the setting needs no restart.
   source: provider manual
+
+- id: sql-safeguard-restart
+  rule: downtime
+  types: [google_sql_database_instance]
+  when:
+    - settings.availability_type becomes REGIONAL
+    - settings.backup_configuration.binary_log_enabled becomes true
+  danger: restarts a database
+  says: >-
+    {it} restarts at the apply to set this safeguard up
+  note: true
+  harmless: The setting stays.
+  source: provider schema
 
 - id: sql-flag-restart
   rule: downtime
@@ -300,6 +312,16 @@
   harmless: The table is new, or cells are kept longer.
   source: provider manual
 
+- id: bigtable-cluster-removed
+  rule: safeguard-off
+  types: [google_bigtable_instance]
+  when: cluster.cluster_id loses and cluster falls
+  danger: removes a database's replica
+  says: A cluster of {it} is deleted, with its copy of the data
+  revert: none
+  harmless: A cluster is added.
+  source: provider schema
+
 - id: firestore-ttl
   rule: data-expiry
   types: [google_firestore_field]
@@ -339,8 +361,9 @@
   when: auth_enabled becomes true
   danger: locks clients out of a cache
   says: >-
-    {it} refuses every new connection that does not send the password, which only the apply makes
+    {it} refuses every new connection that does not send the password, and the password is not known before the apply
   revert: undoes
+  note: true
   harmless: The setting stays.
   source: provider schema
 
@@ -349,12 +372,11 @@
   types: [google_redis_instance]
   when:
     - memory_size_gb falls
-    - memory_size_gb rises and tier is not STANDARD_HA
-    - maintenance_version changes
+    - maintenance_version changes and maintenance_version was set
   danger: interrupts a cache
   says: The connections to {it} drop at the apply, and it may lose keys
   safer: Apply it at a quiet time.
-  harmless: An instance with a replica grows.
+  harmless: The instance grows.
   source: provider schema
 
 - id: redis-upgrade

@@ -7,21 +7,24 @@
       lifecycle_rule.action.type is Delete
     - lifecycle_rule.action.type becomes Delete
     - >-
+      lifecycle_rule.condition.age becomes >0 and lifecycle_rule.action.type is Delete and lifecycle_rule.action.type
+      was not Delete
+    - lifecycle_rule.condition.age leaves >0 and lifecycle_rule.action.type is Delete
+    - >-
       lifecycle_rule.condition.created_before | lifecycle_rule.condition.custom_time_before upgrades 3 and
       lifecycle_rule.action.type is Delete
     - >-
-      lifecycle_rule.condition.matches_prefix | lifecycle_rule.condition.matches_suffix |
-      lifecycle_rule.condition.matches_storage_class leaves set and lifecycle_rule.action.type is Delete
-    - >-
-      lifecycle_rule.condition.matches_prefix | lifecycle_rule.condition.matches_suffix gains and
-      lifecycle_rule.condition.matches_prefix | lifecycle_rule.condition.matches_suffix was set and
+      lifecycle_rule.condition.matches_suffix | lifecycle_rule.condition.matches_storage_class leaves set and
       lifecycle_rule.action.type is Delete
+    - >-
+      lifecycle_rule.condition.matches_suffix gains and lifecycle_rule.condition.matches_suffix was set and
+      lifecycle_rule.action.type is Delete
+    - lifecycle_rule.condition.matches_prefix widens and lifecycle_rule.action.type is Delete
     - lifecycle_rule.condition.with_state leaves ARCHIVED and lifecycle_rule.action.type is Delete
   unless:
     - lifecycle_rule.condition.with_state is ARCHIVED
     - lifecycle_rule.condition.num_newer_versions | lifecycle_rule.condition.days_since_noncurrent_time is >0
     - lifecycle_rule.condition.noncurrent_time_before is filled
-  forever: [0, unset]
   danger: expires a bucket's objects
   says: Objects that {it} already has are deleted by a lifecycle rule, starting within about a day
   safer: Check the rule's conditions, and copy what must stay first.
@@ -131,6 +134,26 @@
   says: >-
     {it} takes requests from any address
   harmless: The filter is switched on.
+  source: provider schema
+
+- id: requester-pays
+  rule: downtime
+  types: [google_storage_bucket]
+  when: requester_pays becomes true
+  danger: makes a bucket's readers pay
+  says: >-
+    {it} refuses the requests that name no project to bill
+  revert: undoes
+  harmless: The owner pays again.
+  source: provider schema
+
+- id: own-key-removed
+  rule: safeguard-off
+  types: [google_storage_bucket, google_bigquery_dataset, google_pubsub_topic]
+  when: encryption.default_kms_key_name | default_encryption_configuration.kms_key_name | kms_key_name leaves set
+  danger: stops using your own key
+  says: New data in {it} is encrypted with Google's key, and no longer with yours
+  harmless: A key is added.
   source: provider schema
 
 - id: storage-public-acl
@@ -348,65 +371,4 @@
   danger: drops a disk's last snapshot
   says: A later delete of {it} leaves no snapshot behind
   harmless: The snapshot is switched on.
-  source: provider schema
-
-- id: snapshot-retention
-  rule: data-expiry
-  types: [google_compute_resource_policy]
-  when: snapshot_schedule_policy.retention_policy.max_retention_days falls
-  forever: [unset]
-  danger: keeps snapshots for less time
-  says: The snapshots of {it} are deleted sooner
-  harmless: Snapshots are kept longer.
-  source: provider schema
-
-- id: backup-retention
-  rule: data-expiry
-  types:
-    - google_firestore_backup_schedule
-    - google_spanner_backup_schedule
-    - google_gke_backup_backup_plan
-    - google_backup_dr_backup_plan
-    - google_bigtable_table
-    - google_redis_cluster
-    - google_memorystore_instance
-    - google_netapp_backup_policy
-  when:
-    - >-
-      retention | retention_duration | backup_rules.backup_retention_days | automated_backup_config.retention |
-      automated_backup_policy.retention_period falls
-    - daily_backup_limit | weekly_backup_limit | monthly_backup_limit falls
-    - retention_policy.backup_retain_days falls and retention_policy.backup_retain_days is >0
-    - retention_policy.backup_retain_days becomes >0
-  danger: keeps backups for less time
-  says: The backups that {it} takes are deleted sooner
-  revert: none
-  harmless: Backups are kept longer.
-  source: provider schema
-
-- id: backups-paused
-  rule: safeguard-off
-  types: [google_gke_backup_backup_plan, google_netapp_backup_policy]
-  when:
-    - backup_schedule.paused | deactivated becomes true
-    - enabled | backup_config.include_volume_data leaves true
-  danger: stops scheduled backups
-  says: The data that {it} covered is no longer backed up
-  harmless: The schedule is resumed.
-  source: provider schema
-
-- id: backup-schedule-deleted
-  rule: safeguard-off
-  types:
-    - google_firestore_backup_schedule
-    - google_spanner_backup_schedule
-    - google_backup_dr_backup_plan_association
-    - google_gke_backup_backup_plan
-  actions: [delete]
-  unless:
-    - deletion_policy is ABANDON
-    - database recurs and database is set
-  danger: stops scheduled backups
-  says: Without {it}, its backups are no longer taken
-  harmless: The database has another schedule.
   source: provider schema
