@@ -29,7 +29,7 @@ func (m *markdown) writeAccess() {
 		for _, change := range root.Access.Changes[:min(len(root.Access.Changes), m.accessRows()-shown)] {
 			through := prose.Code(change.Address)
 			if len(m.report.Roots) > 1 {
-				through += " in " + root.label()
+				through += " in " + prose.Code(root.names[0]) // the rest of a cluster may name other parties
 			}
 			lines = append(lines, tableRow([]string{cell(change.Who), accessVerb(change), cell(accessObject(change)), cell(through)}))
 			shown++

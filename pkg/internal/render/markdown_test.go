@@ -77,6 +77,7 @@ func everywhere(s string) *report.Report {
 	root := report.Root{
 		Dir: "x" + s, Workspace: "x" + s, Engine: "x" + s + "x", Lock: &report.Lock{State: report.LockState(s)}, Notices: []string{sentence},
 		Findings: []report.Finding{{Rule: "x" + s, Severity: report.SeverityBlock, Summary: sentence, Fix: sentence, Snippet: "x" + strings.ReplaceAll(s, "\n", ""), Origin: &report.Place{File: "x" + s + "x"}, File: "x" + s + "x", Line: 1}},
+		Access:   &report.Access{Changes: []report.AccessChange{{Address: s, Change: report.AccessDirection(sentence), Who: sentence, What: sentence, On: sentence, If: sentence}}},
 		Changes:  []report.Change{{Address: s, Action: report.Action(s), MovedFrom: s, Attributes: []report.Attribute{{Path: s, Before: s, After: s}}}},
 	}
 	r := &report.Report{Commit: "abc", Roots: []report.Root{root, root}, Errors: []report.Problem{{Summary: sentence, Detail: "x" + s, Cause: sentence, Fix: "y" + sentence}}}

@@ -99,6 +99,8 @@ func (j judge) changesOf(h *holding) (changes []change) {
 		if len(c.rights) > 0 {
 			c.danger = j.ofGain(c, earlier)
 			changes = append(changes, c)
+		} else if doubt := ofSameRights(g); doubt != nil {
+			changes = append(changes, change{grant: g, gained: true, rights: g.beyond(nil), danger: doubt})
 		} else if !g.deny {
 			kept = append(kept, change{grant: g, kept: true})
 		}

@@ -7,7 +7,10 @@ import (
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
 
-var beyondBoundary = term{text: "beyond the boundary", label: "all that is outside the permissions boundary"}
+// beyondBoundary is what a permissions boundary denies.
+var beyondBoundary = term{text: "beyond the boundary"}
+
+func (g *grant) isBoundary() bool { return g.can.terms[0].text == beyondBoundary.text }
 
 func readBoundary(r *reading, boundary plan.Value) {
 	policy := first(append(gather(boundary, "managed_policy_arn", "customer_managed_policy_reference.name"), boundary))
@@ -23,7 +26,11 @@ func readManagedPolicies(r *reading, v plan.Value) {
 	for _, part := range []string{"roles", "users", "groups", "who"} {
 		for _, name := range r.part(v, part) {
 			who := principal{term: termOf(name), audience: named}
-			who.text = r.objects.original(strings.TrimSuffix(part, "s") + ":" + who.text)
+			kind := strings.TrimSuffix(part, "s")
+			who.text = r.objects.original(kind + ":" + who.text)
+			if part != "who" {
+				who.label = "the " + kind + " "
+			}
 			r.add(grant{who: who, can: setOf(policies...), on: setOf(termsOf(r.part(v, "on"), termOf)...), isRole: true, power: policyPower})
 		}
 	}
@@ -49,7 +56,7 @@ func policyPower(policy, target term) power {
 	}
 }
 
-var use = term{text: "use", label: "use"}
+var use = term{text: "use", label: "the use of it"}
 
 func readShare(r *reading, v plan.Value) {
 	actions := termsOf(r.part(v, "can"), foldedTerm)

@@ -19,7 +19,10 @@ func readAzureAssignment(r *reading, v plan.Value) {
 	// Of the name and the ID, the one that is not configured is unknown.
 	role := foldedTerm(firstKnown(r.part(v, "role")))
 	if name, builtIn := azureRoles[lastName(role.text)]; builtIn {
-		role.text = name
+		role.text, role.label = name, "the role "+name+", as "
+		if role.value.Hidden() {
+			role.label = ""
+		}
 	}
 	scope := foldedTerm(first(r.part(v, "on")))
 	scope.text = strings.TrimSuffix(scope.text, "/") + "/*"

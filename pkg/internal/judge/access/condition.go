@@ -34,15 +34,15 @@ func (c condition) optional() bool {
 	return strings.HasSuffix(c.operator, "ifexists") || strings.HasPrefix(c.operator, "forallvalues:")
 }
 
-// test is the operator without what does not change which values pass.
-var test = strings.NewReplacer("forallvalues:", "", "foranyvalue:", "", "ifexists", "", "ignorecase", "",
+// plainTest is the operator without what does not change which values pass.
+var plainTest = strings.NewReplacer("forallvalues:", "", "foranyvalue:", "", "ifexists", "", "ignorecase", "",
 	"like", "equals", "arn", "string").Replace
 
 // followsFrom reports whether every request that meets some conditions meets this one.
 func (c condition) followsFrom(others []condition) bool {
 	return slices.ContainsFunc(others, func(other condition) bool {
 		if c.key.text != other.key.text || other.optional() && !c.optional() ||
-			c.operator != other.operator && test(c.operator) != test(other.operator) {
+			c.operator != other.operator && plainTest(c.operator) != plainTest(other.operator) {
 			return false
 		}
 		if c.negated() {
@@ -96,9 +96,13 @@ func (c condition) namesCallers() bool {
 
 // openPattern matches a pattern that leaves open the account of an ARN, the owner of a repository, or everything.
 var openPattern = regexp.MustCompile(`^((repo|project_path|organization):[^/:*]*\*.*|(o-|vpce?-)?[*?:/]*\*[*?:/]*` +
-	`|arn:([^:]*:){3}\*.*|arn:([^:]*:){0,2}[^:]*\*|arn:[^:]*:s3:::\*)$`)
+	`|arn:([^:]*:){3}\*.*|arn:([^:]*:){0,2}[^:]*\*)$`)
 
 func admitsStrangers(value term) bool {
+	// A bucket's ARN has no account, as its name is unique.
+	if fields := strings.SplitN(value.text, ":", 6); len(fields) == 6 && fields[2] == "s3" && accountOf(value.text) == "" {
+		return strings.HasPrefix(fields[5], "*")
+	}
 	if value.hasWildcard() {
 		return openPattern.MatchString(value.text)
 	}

@@ -55,8 +55,10 @@ var (
 	toAzure = &danger{headline: "opens a database to all of Azure", says: "Any Azure customer's services can reach the server through {it}",
 		safer: "Use a private endpoint or a virtual network rule instead."}
 
-	sourceUnknown = &danger{headline: "may open a port", says: "The addresses that {it} admits are not known until the apply", note: true}
-	portsUnknown  = &danger{headline: "may open a port", says: "The ports that {it} opens to the internet are not known until the apply", note: true}
+	sourceUnknown        = &danger{headline: "may open a port", says: "The addresses that {it} admits are not known until the apply", note: true}
+	portsUnknown         = &danger{headline: "may open a port", says: "The ports that {it} opens to the internet are not known until the apply", note: true}
+	administratorUnknown = &danger{headline: "may change an administrator", note: true,
+		says: "Who gets an administrator's rights through {it} is not known until the apply"}
 	accessUnknown = &danger{headline: "may widen access", says: "What {it} allows is not known until the apply", note: true}
 )
 
@@ -82,11 +84,11 @@ func (d *danger) hazard(h *holding) hazard.Hazard {
 		Rule: hazard.Exposure, Kind: "access", Resource: h.resource, Paths: h.paths(),
 		Danger: d.headline, Says: d.says, Safer: d.safer, Note: d.note,
 	}
-	if !d.note {
-		found.Revert = hazard.RevertCloses
-	}
 	if h.doubtful && d != accessUnknown {
 		found.Says, found.Note = d.says+", if the apply chooses that policy", true
+	}
+	if !found.Note {
+		found.Revert = hazard.RevertCloses
 	}
 	return found
 }

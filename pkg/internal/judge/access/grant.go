@@ -11,7 +11,7 @@ import (
 type term struct {
 	// text is what it means, in a form that can be compared. It may be secret.
 	text string
-	// value is where the plan says so. A term without one is shown by its label.
+	// value is where the plan says so. The label is shown before it, or in its place.
 	value plan.Value
 	label string
 }

@@ -29,9 +29,9 @@ func (j judge) ofGain(c change, earlier []*grant) *danger {
 	case c.trustsAllRepositories():
 		return toAllRepositories
 	}
-	account, power := j.ofAccounts(c.grant, earlier), ofPower(c, earlier)
-	if account == nil || account.note && power != nil {
-		return power
+	account, rights := j.ofAccounts(c.grant, earlier), j.ofPower(c, earlier)
+	if account == nil || account.note && rights != nil {
+		return rights
 	}
 	return account
 }
@@ -139,10 +139,23 @@ func (j judge) ofAccounts(g *grant, earlier []*grant) (found *danger) {
 	return found
 }
 
-func ofPower(c change, earlier []*grant) (found *danger) {
+// isOwnAccount also holds where that cannot be known. A grant to it only hands the decision to its IAM policies.
+func (j judge) isOwnAccount(who principal) bool {
+	return who.isWholeAccount() && j.accounts().kinship(who.account) <= ours
+}
+
+// ofSameRights judges a grant that is as before, as far as the plan shows.
+func ofSameRights(g *grant) *danger {
+	if g.isRole && g.who.unknown() && slices.ContainsFunc(g.beyond(nil), func(r right) bool { return r.powerOf(r.action, r.target) >= administrator }) {
+		return administratorUnknown
+	}
+	return nil
+}
+
+func (j judge) ofPower(c change, earlier []*grant) (found *danger) {
 	// A resource's policy gives no more than that resource, and a new one has to name who runs it.
 	isOfResource := c.who.audience != holder && !c.isRole
-	if isOfResource && (c.who.audience != named || c.who.isWholeAccount() || len(earlier) == 0) {
+	if isOfResource && (c.who.audience == service || c.from.is.private || len(earlier) == 0 || j.isOwnAccount(c.who)) {
 		return nil
 	}
 	for _, r := range c.rights {
@@ -175,7 +188,7 @@ func ofPower(c change, earlier []*grant) (found *danger) {
 // ofLoss judges a Deny that goes. A lost Allow is a narrowing.
 func ofLoss(c change, later []*grant) *danger {
 	h := c.from
-	if !c.deny || h.was.goes || h.is != nil && h.is != h.was {
+	if !c.deny || h.was.goes {
 		return nil
 	}
 	if c.traffic != nil {
@@ -184,13 +197,12 @@ func ofLoss(c change, later []*grant) *danger {
 	isReworded := all(c.rights, func(r right) bool {
 		return slices.ContainsFunc(later, func(next *grant) bool { return next.rewords(r) })
 	})
-	isBoundary := c.can.terms[0].text == beyondBoundary.text
 	switch {
-	case isBoundary && isReworded:
+	case c.isBoundary() && (isReworded || len(h.after) > 0):
 		return boundaryChanged
-	case isBoundary:
+	case c.isBoundary():
 		return boundaryLost
-	case isReworded:
+	case isReworded, h.is != nil && h.is != h.was:
 		return denyChanged
 	case h.resource.Action == report.Delete && slices.ContainsFunc(h.before, func(g *grant) bool { return !g.deny }):
 		return denyGoesWithPolicy

@@ -12,6 +12,10 @@ var kubernetesGroups = map[string]audience{
 }
 
 func readKubernetesBinding(r *reading, v plan.Value) {
+	role := termOf(first(r.part(v, "role")))
+	if first(gather(v, "role_ref.kind")).Plain() == "Role" {
+		role.text = "own " + role.text // not the built-in role of that name
+	}
 	for _, subject := range r.part(v, "who") {
 		who := principal{term: termOf(subject.Field("name"))}
 		if subject.Unknown() {
@@ -24,7 +28,7 @@ func readKubernetesBinding(r *reading, v plan.Value) {
 			who.text = kind + ":" + who.text
 		}
 		r.add(grant{
-			who: who, can: setOf(termOf(first(r.part(v, "role")))), on: setOf(termsOf(r.part(v, "on"), termOf)...),
+			who: who, can: setOf(role), on: setOf(termsOf(r.part(v, "on"), termOf)...),
 			isRole: true, power: kubernetesRolePower,
 		})
 	}

@@ -38,6 +38,8 @@ type objects struct {
 	renamed map[string]string
 	// formerly has the deleted resource that a new one is, at another address.
 	formerly map[*plan.Resource]*plan.Resource
+	// attachedTo has the holders of each new managed policy.
+	attachedTo map[*plan.Resource][]string
 	// reads has the data sources that are read late, by their block and then their key.
 	reads map[string]map[string]*plan.Resource
 	// leaving has the names of the things that are deleted and have no grants of their own, such as a repository.
@@ -48,6 +50,7 @@ func newObjects(p *plan.Plan, why *explain.Explanation) *objects {
 	o := &objects{
 		why: why, byKey: map[string]*object{}, renamed: map[string]string{}, leaving: map[string]bool{},
 		formerly: map[*plan.Resource]*plan.Resource{}, reads: map[string]map[string]*plan.Resource{},
+		attachedTo: map[*plan.Resource][]string{},
 	}
 	for _, data := range p.Reads {
 		block := address.Parse(data.Address).Keyless().String()
@@ -63,6 +66,7 @@ func newObjects(p *plan.Plan, why *explain.Explanation) *objects {
 	}
 	for _, r := range p.Resources {
 		o.noteFate(r)
+		o.noteAttachment(r)
 	}
 	return o
 }
@@ -71,7 +75,7 @@ func (o *objects) noteFate(r *plan.Resource) {
 	carriers := carriersOf(r.Type)
 	if r.Action == report.Delete && len(carriers) == 0 {
 		for _, name := range gather(r.Before(), "id", "arn", "name") {
-			o.leaving[lastName(name.Plain())] = true
+			o.leaving[serviceOf(r)+lastName(name.Plain())] = true
 		}
 	}
 	for _, c := range carriers {
@@ -79,6 +83,31 @@ func (o *objects) noteFate(r *plan.Resource) {
 			was, wasKnown := c.key(r, r.Before())
 			if is, known := c.key(r, r.After()); known && wasKnown {
 				o.renamed[is] = was
+			}
+		}
+	}
+}
+
+// serviceOf gives "ecr:" for an aws_ecr_repository.
+func serviceOf(r *plan.Resource) string {
+	_, rest, _ := strings.Cut(r.Type, "_")
+	service, _, _ := strings.Cut(rest, "_")
+	return service + ":"
+}
+
+// noteAttachment records to whom a new attachment gives a policy that is new too.
+func (o *objects) noteAttachment(r *plan.Resource) {
+	if r.Action != report.Create || !r.After().Field("policy_arn").Unknown() {
+		return
+	}
+	for _, source := range o.why.Trace(r.Address, "policy_arn").Sources {
+		policy := o.why.Resource(source.Name)
+		if source.Kind != trace.Resource || policy == nil || policy.Exists() || o.formerly[policy] != nil {
+			continue
+		}
+		for _, kind := range []string{"role", "user", "group"} {
+			for _, name := range gather(r.After(), kind, kind+"s") {
+				o.attachedTo[policy] = append(o.attachedTo[policy], kind+":"+name.Plain())
 			}
 		}
 	}
@@ -125,6 +154,10 @@ func (o *objects) keyBefore(c *carrier, r *plan.Resource) string {
 
 // keyAfter takes a name that is not known yet for that of the same thing, made anew.
 func (o *objects) keyAfter(c *carrier, r *plan.Resource) (key string, isNew bool) {
+	// With one holder, it is as good as an inline policy, and may take over from one.
+	if holders := o.attachedTo[r]; len(holders) == 1 && !strings.HasSuffix(holders[0], ":") {
+		return o.original(holders[0]), false
+	}
 	if key, known := c.key(r, r.After()); known {
 		return o.original(key), false
 	}
@@ -161,7 +194,7 @@ func (o *objects) place(c *carrier, r *plan.Resource) *holding {
 	if r.Exists() {
 		key := o.keyBefore(c, r)
 		h.was = o.at(key)
-		if r.Action == report.Delete && (c.isObject || c.kind == "" && c.shared == "") || r.Destroyed() && o.leaving[lastName(key)] {
+		if r.Action == report.Delete && (c.isObject || c.kind == "" && c.shared == "") || r.Destroyed() && o.leaving[serviceOf(r)+lastName(key)] {
 			h.was.goes = true
 		}
 	}

@@ -36,7 +36,7 @@ func ofOpening(g *grant, earlier []*grant) *danger {
 		return nil
 	case t.allOfAzure:
 		return toAzure
-	case g.who.audience == public && g.who.unknown():
+	case g.who.audience == public && g.who.unknown(), t.lastAddress.Unknown():
 		if exposes((&traffic{addresses: allAddresses, ports: t.ports}).boxes()) {
 			return sourceUnknown
 		}

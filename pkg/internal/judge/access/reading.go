@@ -90,36 +90,41 @@ func (h *holding) readSides(o *objects) {
 // readLateSources looks behind a value that waits for the apply.
 func (h *holding) readLateSources(o *objects) {
 	name, _, _ := strings.Cut(h.at, ".")
-	traced := o.why.Trace(h.resource.Address, name)
-	value := first(h.items(h.resource.After()))
-	r := reading{holding: h, objects: o}
-	var found []*plan.Resource
-	for _, source := range traced.Sources {
-		data := o.lateRead(source, h.resource)
-		if data == nil || data.Type != h.lateType || slices.Contains(found, data) {
-			continue
-		}
-		if found = append(found, data); len(found) == 1 {
-			h.partial = false
-		}
-		h.doubtful = h.doubtful || source.Maybe
-		r.shownBy = data
-		h.readLate(&r, data.Trusted(data.After()))
+	if h.lateType == "" {
+		h.unknown = h.resource.Action == report.Update && o.why.Trace(h.resource.Address, name).Set
+		return
 	}
-	for _, g := range r.grants {
-		if value.Hidden() {
+	traced := o.why.Trace(h.resource.Address, name)
+	var documents []*plan.Resource
+	for _, source := range traced.Sources {
+		if data := o.lateRead(source, h.resource); data != nil && data.Type == h.lateType && !slices.Contains(documents, data) {
+			documents = append(documents, data)
+			h.doubtful = h.doubtful || source.Maybe
+		}
+	}
+	if len(documents) == 0 {
+		// A new policy nearly always waits for some new ARN. That is only worth a word if a wildcard goes into it too.
+		isWritten := traced.Set || !h.isObject
+		h.unknown = isWritten && h.resource.Exists() || slices.ContainsFunc(traced.Sources, isWildcardLiteral)
+		return
+	}
+	h.partial, h.doubtful = false, h.doubtful && len(documents) > 1
+	r := reading{holding: h, objects: o}
+	for _, r.shownBy = range documents {
+		h.readLate(&r, r.shownBy.Trusted(r.shownBy.After()))
+	}
+	h.unknown = h.unknown || h.partial && len(documents) == 1 && h.resource.Exists()
+	if slices.ContainsFunc(h.items(h.resource.After()), plan.Value.Hidden) {
+		for _, g := range r.grants {
 			g.shownBy = nil
 		}
 	}
 	h.after = append(h.after, r.grants...)
-	if len(found) == 0 && h.lateType != "" && traced.Set {
-		// A new policy nearly always waits for some new ARN. That is only worth a word if a wildcard goes into it too.
-		h.unknown = h.resource.Exists() || slices.ContainsFunc(traced.Sources, func(s trace.Source) bool {
-			return s.Kind == trace.Literal && (strings.Trim(s.Name, `"`) == "*" || strings.HasSuffix(strings.Trim(s.Name, `"`), ":*"))
-		})
-	} else if len(found) == 0 {
-		h.unknown = traced.Set && h.resource.Action == report.Update && h.parts["protocol"] != nil
-	}
+}
+
+func isWildcardLiteral(s trace.Source) bool {
+	text := strings.Trim(s.Name, `"`)
+	return s.Kind == trace.Literal && (text == "*" || strings.HasSuffix(text, ":*") && !strings.HasPrefix(text, "arn:"))
 }
 
 // lateRead finds the data source behind a source. Of several instances, it is the one with the resource's own key.

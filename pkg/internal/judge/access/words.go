@@ -55,7 +55,7 @@ func (c change) row() report.AccessChange {
 
 // evidence is the change as part of a sentence, with only the rights that are the danger.
 func (c change) evidence() string {
-	if c.valuesAreHidden() || c.danger == boundaryLost || c.danger == boundaryChanged {
+	if c.valuesAreHidden() || slices.Contains([]*danger{boundaryLost, boundaryChanged, sourceUnknown, administratorUnknown}, c.danger) {
 		return ""
 	}
 	rights := c.rights
@@ -94,7 +94,7 @@ func (g *grant) word(t term) string {
 	if t.value.Empty() {
 		return cmp.Or(t.label, "`*`")
 	}
-	return g.show(t.value)
+	return t.label + g.show(t.value)
 }
 
 // list masks only the terms that it names.
@@ -145,6 +145,9 @@ func (g *grant) rightsInWords(rights []right) (what, on string) {
 	if len(g.on.except) > 0 || slices.ContainsFunc(targets, func(t term) bool { return !t.value.Empty() }) {
 		on = g.listBut(targets, g.on.except)
 	}
+	if g.isBoundary() {
+		return "all that is outside the permissions boundary " + on, ""
+	}
 	if g.traffic != nil {
 		return g.portsInWords(), on
 	}
@@ -165,7 +168,7 @@ func (g *grant) portsInWords() string {
 	case len(t.numbers) == 2 && !t.numbers[0].Equal(t.numbers[1]):
 		return g.show(t.protocol) + " ports " + g.show(t.numbers[0]) + " to " + g.show(t.numbers[1])
 	}
-	return g.show(t.protocol) + " port " + g.show(t.numbers[0])
+	return g.show(t.protocol) + " port " + strings.ReplaceAll(g.show(t.numbers[0]), `"`, "")
 }
 
 // passwordKeys have values that work as passwords, though nobody marks them.
@@ -187,7 +190,7 @@ func (g *grant) provisos() string {
 		}
 		values := "a certain value"
 		if !slices.Contains(passwordKeys, c.key.text) {
-			values = g.list(c.values)
+			values = prose.Pick(len(c.values), "", "one of ") + g.list(c.values)
 		}
 		if c.optional() {
 			values += " (or absent)"

@@ -22,7 +22,14 @@ var (
 		"It judges the change, so a resource that never had the safeguard raises nothing.")
 	exposure = hazardRule(hazard.Exposure, "dangerous-updates",
 		"The public, another account or a wildcard gains access, or someone becomes an administrator.",
-		"It is silent about a narrowing, a deny statement and the ports of a web site.")
+		"Policies, role bindings and firewall rules are compared by what they grant, so a grant that is reworded or moves "+
+			"to another resource raises nothing. A condition or a Deny that is lost counts as a gain. It is silent about a "+
+			"narrowing, specific actions, service principals, egress, ICMP, ports 80 and 443, and address ranges smaller "+
+			"than a /8. The own AWS account is learnt from `aws_caller_identity` and from the ARNs in the state. "+
+			"A policy document that is read at the apply is judged by its known statements, and a changed policy that "+
+			"is wholly unknown gets a note. It does not open a custom role or policy that is only attached, and it "+
+			"judges a grant without the denials of other resources, such as an organisation's policies. "+
+			"The comment has a folded table of who gains or loses what, unless values are hidden.")
 	willFail = hazardRule(hazard.WillFail, "will-fail",
 		"The provider or the cloud is known to refuse the change at the apply.",
 		"It reports only the refusals that the plan alone proves.")
