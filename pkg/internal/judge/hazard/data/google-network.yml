@@ -112,7 +112,7 @@
   says: The range of {it} grows, and going back would replace the subnet
   note: true
   harmless: The range stays.
-  source: provider manual
+  source: provider source
 
 - id: allow-rule-disabled
   rule: downtime
