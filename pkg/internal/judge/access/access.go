@@ -72,7 +72,9 @@ func readHoldings(p *plan.Plan, why *explain.Explanation) (holdings []*holding) 
 		}
 		if h.is != nil {
 			h.is.after.add(h.after)
+			h.is.awaited = h.is.awaited || h.partial && h.was == nil
 		}
+		h.beforeIndex, h.afterIndex = indexIfLong(h.before), indexIfLong(h.after)
 	}
 	return holdings
 }
@@ -107,8 +109,8 @@ func (j judge) changesOf(h *holding) (changes []change) {
 	}
 	var lost []*grant
 	for _, g := range h.before {
-		if h.partial {
-			break
+		if h.partial || h.is == nil && h.was.awaited && !g.deny {
+			continue // it may well be among what is not known yet
 		}
 		later := g.later()
 		if c := (change{grant: g, rights: g.beyond(later)}); len(c.rights) > 0 {
@@ -117,23 +119,10 @@ func (j judge) changesOf(h *holding) (changes []change) {
 		}
 	}
 	for _, c := range kept {
-		if len(lost) > 0 && len(c.beyond(lost)) == 0 {
+		if len(lost) > 0 && len(lost) <= mostRows && len(c.beyond(lost)) == 0 {
 			c.rights = c.beyond(nil)
 			changes = append(changes, c)
 		}
 	}
 	return append(changes, uncovered(h)...)
-}
-
-// beyond lists the rights of a grant that none of some others has.
-func (g *grant) beyond(others []*grant) (rights []right) {
-	for _, action := range g.can.terms {
-		for _, target := range g.on.terms {
-			r := right{g, action, target}
-			if !slices.ContainsFunc(others, func(other *grant) bool { return other.covers(r) }) {
-				rights = append(rights, r)
-			}
-		}
-	}
-	return rights
 }

@@ -241,3 +241,28 @@ func TestTheTableIsBoundedAndStartsWithTheDanger(t *testing.T) {
 		Address: "google_project_iam_member.z", Change: report.AccessGained, Who: "`user:z`", What: "`roles/owner`",
 	})
 }
+
+func TestOneMemberAmongThousands(t *testing.T) {
+	binding := func(more string) string {
+		var members []string
+		for n := range 20 * mostPeers {
+			members = append(members, fmt.Sprintf(`"user:%d"`, n))
+		}
+		return `"project":"a","role":"roles/owner","members":[` + more + strings.Join(members, ",") + `]`
+	}
+	c := compared(t, plan.Options{}, "", entry("google_project_iam_binding.a", binding(""), binding(`"user:new",`)))
+	expect(t, c, administratorRights)
+	testbed.Equal(t, "changes", len(c.Table().Changes), 1)
+}
+
+func TestAnAzureRoleByItsNameAndThenItsID(t *testing.T) {
+	const rest = `"principal_id":"a","scope":"/subscriptions/1","role_definition_id":"/subscriptions/1/roleDefinitions/acdd72a7"`
+	c := compared(t, plan.Options{}, "", entry("azurerm_role_assignment.a", `"role_definition_name":"Reader",`+rest, rest,
+		`"after_unknown":{"role_definition_name":true}`))
+	testbed.Equal(t, "table", c.Table(), nil)
+}
+
+func TestADenyThatMayBeInANewPolicy(t *testing.T) {
+	expect(t, compared(t, plan.Options{}, "", entry("aws_s3_bucket_policy.old", `"bucket":"a",`+policy(statementOf("Deny", "*", "s3:*", "")), ""),
+		entry("aws_s3_bucket_policy.new", "", `"bucket":"a"`, `"after_unknown":{"policy":true}`)), denyChanged)
+}

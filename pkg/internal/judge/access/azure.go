@@ -16,9 +16,14 @@ var azureRoles = map[string]string{
 }
 
 func readAzureAssignment(r *reading, v plan.Value) {
-	// Of the name and the ID, the one that is not configured is unknown.
+	// Of the name and the ID, the one that is not configured is unknown. The state has both.
+	roles := slices.DeleteFunc(r.part(v, "role"), plan.Value.Unknown)
 	role := foldedTerm(firstKnown(r.part(v, "role")))
-	if name, builtIn := azureRoles[lastName(role.text)]; builtIn {
+	if len(roles) > 1 {
+		role.alias = lastName(strings.ToLower(roles[1].Plain()))
+	}
+	role.text = lastName(role.text)
+	if name, builtIn := azureRoles[role.text]; builtIn {
 		role.text, role.label = name, "the role "+name+", as "
 		if role.value.Hidden() {
 			role.label = ""

@@ -38,7 +38,7 @@ var (
 
 	denyLost = &danger{headline: "removes a Deny", says: "A Deny in {it} no longer holds, so any Allow for the same takes effect",
 		safer: "Keep the Deny, and exempt only what must get through."}
-	denyChanged        = &danger{headline: "changes a Deny", says: "A Deny in {it} applies to other requests than before", note: true}
+	denyChanged        = &danger{headline: "changes a Deny", says: "A Deny in {it} may not hold for all the requests that it did", note: true}
 	denyGoesWithPolicy = &danger{headline: "removes a Deny", says: "A Deny goes with the rest of {it}", note: true}
 	boundaryLost       = &danger{headline: "removes a permissions boundary", says: "The permissions boundary of {it} goes, so all that the policies allow takes effect",
 		safer: "Widen the boundary by what is needed instead."}

@@ -14,6 +14,8 @@ type term struct {
 	// value is where the plan says so. The label is shown before it, or in its place.
 	value plan.Value
 	label string
+	// alias is the ID of a role whose text is its name.
+	alias string
 }
 
 var (
@@ -191,15 +193,16 @@ func (g *grant) allows(r right) bool {
 		return g.traffic.hasPorts(r.traffic)
 	case g.isRole && r.isRole:
 		return slices.ContainsFunc(g.can.terms, func(role term) bool {
-			return role.text == r.action.text || g.powerOf(role, r.target) == owner
+			isSame := role.text == r.action.text || role.text != "" && role.text == r.action.alias || role.alias != "" && role.alias == r.action.text
+			return isSame || g.powerOf(role, r.target) == owner
 		})
 	}
 	return g.can.has(r.action, r.can)
 }
 
 func (g *grant) reaches(r right) bool {
-	return g.on.has(r.target, r.on) || r.target.unknown() ||
-		!r.target.isEverywhere() && slices.ContainsFunc(g.on.terms, term.unknown) || r.deny && slices.ContainsFunc(g.on.terms, term.unknown)
+	// A target that is unknown is most likely the same thing, made anew.
+	return g.on.has(r.target, r.on) || r.target.unknown() || !r.target.isEverywhere() && slices.ContainsFunc(g.on.terms, term.unknown)
 }
 
 func (t term) isEverywhere() bool { return t.text == "*" }
@@ -207,6 +210,36 @@ func (t term) isEverywhere() bool { return t.text == "*" }
 // spans reports whether a grant has a right, conditions aside.
 func (g *grant) spans(r right) bool { return g.isFor(r.grant) && g.allows(r) && g.reaches(r) }
 
-func (g *grant) covers(r right) bool {
-	return g.spans(r) && all(g.conditions, func(c condition) bool { return c.followsFrom(r.conditions) })
+// beyond lists the rights of a grant that none of some others has.
+func (g *grant) beyond(others []*grant) (rights []right) {
+	targets := g.on.terms
+	// Actions and targets are tested apart, as a statement may have hundreds of each.
+	covered := make([]bool, len(g.can.terms)*len(targets))
+	for _, other := range others {
+		if !other.isFor(g) || !all(other.conditions, func(c condition) bool { return c.followsFrom(g.conditions) }) {
+			continue
+		}
+		var reached []int
+		for i, target := range targets {
+			if other.reaches(right{grant: g, target: target}) {
+				reached = append(reached, i)
+			}
+		}
+		for a, action := range g.can.terms {
+			if len(reached) > 0 && other.allows(right{g, action, targets[0]}) {
+				for _, i := range reached {
+					covered[a*len(targets)+i] = true
+				}
+			}
+		}
+		if !slices.Contains(covered, false) {
+			return nil
+		}
+	}
+	for i, isCovered := range covered {
+		if !isCovered {
+			rights = append(rights, right{g, g.can.terms[i/len(targets)], targets[i%len(targets)]})
+		}
+	}
+	return rights
 }

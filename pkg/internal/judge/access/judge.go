@@ -22,7 +22,7 @@ func (j judge) ofGain(c change, earlier []*grant) *danger {
 		return toPublic
 	case c.trustsAnyToken():
 		return toAnyToken
-	case slices.ContainsFunc(c.rights, func(r right) bool { return r.isLoosened(earlier) }):
+	case slices.ContainsFunc(earlier, (*grant).isConditional) && slices.ContainsFunc(c.rights, func(r right) bool { return r.isLoosened(earlier) }):
 		return conditionLost
 	case c.who.audience == crowd:
 		return toCrowd
@@ -81,6 +81,8 @@ func (c change) trustsAllRepositories() bool {
 		return !slices.ContainsFunc(c.from.before, func(old *grant) bool { return anyIncludes(wide(old), value) })
 	})
 }
+
+func (g *grant) isConditional() bool { return len(g.conditions) > 0 }
 
 // isLoosened reports whether a right was there before, but each time under a condition that it has lost.
 func (r right) isLoosened(earlier []*grant) bool {
@@ -170,9 +172,9 @@ func (j judge) ofPower(c change, earlier []*grant) (found *danger) {
 		isFamiliar := !r.isRole && slices.ContainsFunc(earlier, func(old *grant) bool {
 			return old.isFor(r.grant) && old.allows(r) && (old.reaches(r) || !slices.ContainsFunc(old.on.terms, r.target.includes))
 		})
-		isConditional := len(r.conditions) > 0 && !r.isRole && !r.action.hasWildcard()
+		isConfined := r.isConditional() && !r.isRole && !r.action.hasWildcard()
 		switch {
-		case rated == broad, isFamiliar, isConditional:
+		case rated == broad, isFamiliar, isConfined:
 			if found == nil {
 				found = broadRights
 			}
@@ -202,7 +204,7 @@ func ofLoss(c change, later []*grant) *danger {
 		return boundaryChanged
 	case c.isBoundary():
 		return boundaryLost
-	case isReworded, h.is != nil && h.is != h.was:
+	case isReworded, h.is != nil && h.is != h.was, h.was.awaited:
 		return denyChanged
 	case h.resource.Action == report.Delete && slices.ContainsFunc(h.before, func(g *grant) bool { return !g.deny }):
 		return denyGoesWithPolicy

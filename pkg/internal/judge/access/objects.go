@@ -1,7 +1,6 @@
 package access
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
@@ -18,16 +17,8 @@ type object struct {
 	touched bool
 	// isNew and goes are set when the plan creates or deletes the thing itself, and private when no stranger can reach it.
 	isNew, goes, private bool
-}
-
-// A side is an object's grants, by whom they are for. Those for addresses are all under one key.
-type side map[string][]*grant
-
-func (g *grant) indexKey() string {
-	if g.traffic != nil {
-		return ""
-	}
-	return g.who.text
+	// awaited is set when a new resource gives it grants that are not known yet.
+	awaited bool
 }
 
 // objects sorts a plan's resources by the real thing that they are about.
@@ -217,67 +208,4 @@ func (o *objects) place(c *carrier, r *plan.Resource) *holding {
 		}
 	}
 	return h
-}
-
-func (s *side) add(grants []*grant) {
-	for _, g := range grants {
-		if *s == nil {
-			*s = side{}
-		}
-		(*s)[g.indexKey()] = append((*s)[g.indexKey()], g)
-	}
-}
-
-// mostPeers keeps the work linear where thousands of resources add to one object for one party.
-const mostPeers = 200
-
-// peers lists the grants of other resources that may be for the same party.
-func (s side) peers(g *grant) (peers []*grant) {
-	for _, key := range slices.Compact([]string{g.indexKey(), "*", g.who.account}) {
-		for _, other := range s[key][:min(len(s[key]), mostPeers)] {
-			if other.from != g.from {
-				peers = append(peers, other)
-			}
-		}
-	}
-	return peers
-}
-
-// earlier lists the old grants that a new one may continue: its resource's own, and those that move to it.
-func (g *grant) earlier() (grants []*grant) {
-	h := g.from
-	if h.was == h.is {
-		grants = slices.Clip(h.before)
-	}
-	for _, old := range h.is.before.peers(g) {
-		if old.from.handsOverTo(h) {
-			grants = append(grants, old)
-		}
-	}
-	return grants
-}
-
-// handsOverTo leaves out a rule that stays a rule of its own: a second one like it is a second way in.
-func (h *holding) handsOverTo(other *holding) bool {
-	if h.isInline() || other.isInline() || h.resource == other.resource {
-		return true
-	}
-	return !h.standing && (h.resource.Action == report.Delete || h.resource.Block == other.resource.Block || h.lateType != "" ||
-		h.resource.Type != other.resource.Type)
-}
-
-func (h *holding) isInline() bool { return h.isObject || h.resource.Type == "aws_iam_role" }
-
-// later lists the new grants that may continue an old one. An inline attribute that stays may only mirror the old one.
-func (g *grant) later() (grants []*grant) {
-	h := g.from
-	if h.was == h.is {
-		grants = slices.Clip(h.after)
-	}
-	for _, next := range h.was.after.peers(g) {
-		if !next.from.standing || !next.from.isInline() {
-			grants = append(grants, next)
-		}
-	}
-	return grants
 }

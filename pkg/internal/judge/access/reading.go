@@ -17,6 +17,8 @@ type holding struct {
 	// was and is are its object on each side, or nil where it has no such side.
 	was, is       *object
 	before, after []*grant
+	// beforeIndex and afterIndex are nil for a few grants.
+	beforeIndex, afterIndex side
 	// standing is set where the plan leaves it as it is.
 	standing bool
 	// partial is set where after may lack some grants, and unknown where that is worth a note.
