@@ -13,6 +13,10 @@ import (
 
 // fate says what happens to a destroyed group, and why, as a sentence.
 func (in *Input) fate(g group) string {
+	return in.fateOf(g.subject(), g)
+}
+
+func (in *Input) fateOf(subject string, g group) string {
 	r := g[0]
 	verb := g.pick("is", "are")
 	if r.Deferred {
@@ -25,7 +29,7 @@ func (in *Input) fate(g group) string {
 	case r.Action == report.Replace:
 		what = "destroyed, then created again,"
 	}
-	sentence := strings.TrimSpace(g.subject() + " " + verb + " " + what + " " + in.because(g))
+	sentence := strings.TrimSpace(subject + " " + verb + " " + what + " " + in.because(g))
 	return strings.TrimSuffix(sentence, ",") + "." + in.otherwise(r, in.Why.Locate(r))
 }
 

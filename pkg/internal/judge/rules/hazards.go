@@ -77,7 +77,7 @@ func (in *Input) hazardFinding(g group, byResource map[*plan.Resource][]*hazard.
 	var sentences, reverts, fixes, paths []string
 	for i, h := range hazards {
 		subject := g.pick("", "each of ") + g.subject()
-		if i > 0 {
+		if i > 0 || r.Action == report.Delete {
 			subject = g.pick("it", "each")
 		}
 		text := strings.ReplaceAll(h.Says, hazard.It, subject) + evidence(g, byResource, i) + "."
@@ -86,10 +86,11 @@ func (in *Input) hazardFinding(g group, byResource map[*plan.Resource][]*hazard.
 		fixes = appendNew(fixes, h.Safer)
 		paths = append(paths, h.Paths...)
 	}
-	if r.Action == report.Delete {
+	switch r.Action {
+	case report.Delete:
 		sentences = slices.Insert(sentences, 0, in.fate(g))
-	} else if r.Action == report.Replace {
-		sentences = append(sentences, in.fate(g))
+	case report.Replace:
+		sentences = append(sentences, in.fateOf(g.pick("It", "They"), g))
 	}
 	finding := report.Finding{
 		Addresses: in.unexceptedNames(withOthers(g, byResource)),
