@@ -14,7 +14,7 @@ type Cause struct {
 	Attributes []string `json:"attributes"`
 	File       string   `json:"file,omitempty"`
 	Line       int      `json:"line,omitempty"`
-	// Origin is where the value comes from, unless it is written on that line.
+	// Origin is the edited line that brings it about. Where none is known, it is another line that the value comes from.
 	Origin  *Place   `json:"origin,omitempty"`
 	Follows []string `json:"follows"`
 	// Links say, block by block, what takes what with it.

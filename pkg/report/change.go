@@ -33,6 +33,8 @@ type Change struct {
 	// Deposed is the key of an object left over from an earlier replacement.
 	Deposed  string `json:"deposed,omitempty"`
 	Deferred bool   `json:"deferred,omitempty"`
+	// Pending is set when the base branch's plan does the same to the resource.
+	Pending bool `json:"pending,omitempty"`
 	// Drift is set when the change does nothing but undo one made outside the engine.
 	Drift      bool        `json:"drift,omitempty"`
 	Attributes []Attribute `json:"attributes,omitempty"`

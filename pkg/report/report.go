@@ -154,6 +154,10 @@ type Finding struct {
 	AtBase bool `json:"at_base,omitempty"`
 	// Origin is where the value on that line comes from.
 	Origin *Place `json:"origin,omitempty"`
+	// Confirmed has the edits without which a second plan did not have this.
+	Confirmed []Place `json:"confirmed,omitempty"`
+	// Pending is set when the base branch's plan has all of this too.
+	Pending bool `json:"pending,omitempty"`
 	// See has the runs and pull requests that the finding speaks of.
 	See []Reference `json:"see,omitempty"`
 	// Custom is set when the rule is one from the settings.

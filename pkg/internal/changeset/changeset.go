@@ -21,6 +21,8 @@ type Set struct {
 	// ReadBase returns a file as it is at Base. Local is set if that takes no request.
 	ReadBase func(path string) ([]byte, error)
 	Local    bool
+	// Missed, if set, lists what the base branch has changed that the checkout lacks. It gives nil if it cannot tell.
+	Missed func() *Set
 
 	indexOnce, baseOnce sync.Once
 	byPath              map[string]*File

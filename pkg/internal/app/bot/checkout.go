@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
 	"github.com/plangate/plangate/pkg/internal/changeset"
@@ -89,9 +90,14 @@ func (b *bot) changes(ctx context.Context) *changeset.Set {
 	}
 	if len(set.Files) > 0 {
 		set.Base, set.ReadBase = b.base.SHA, func(path string) ([]byte, error) { return b.readFromBase(ctx, path) }
-		if b.mergeCommit(ctx) != "" {
+		merged := b.mergeCommit(ctx)
+		if merged != "" {
 			set.FitTo(b.repo.Top)
 		}
+		set.Missed = sync.OnceValue(func() *changeset.Set {
+			missed, _ := b.client.Compare(ctx, cmp.Or(merged, b.commit), b.base.Ref) // it only adds to the advice
+			return missed
+		})
 		if !set.Partial {
 			return set
 		}

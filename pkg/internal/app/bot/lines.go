@@ -3,9 +3,11 @@ package bot
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/changeset"
+	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -61,9 +63,21 @@ func (b *bot) placeInHead(ctx context.Context, result *report.Report) {
 		}
 		for i, finding := range root.Findings {
 			root.Findings[i].Origin = origin(finding.Origin)
+			moveEdits(&root.Findings[i], origin)
 			if !finding.AtBase {
 				root.Findings[i].Line = line(finding.File, finding.Line)
 			}
 		}
 	}
+}
+
+// moveEdits also rewrites the summary, which names the confirmed edits.
+func moveEdits(finding *report.Finding, move func(*report.Place) *report.Place) {
+	var moved []report.Place
+	var words []string
+	for _, edit := range finding.Confirmed {
+		moved = append(moved, *move(&edit))
+		words = append(words, rules.PlaceInWords(edit), rules.PlaceInWords(moved[len(moved)-1]))
+	}
+	finding.Confirmed, finding.Summary = moved, strings.NewReplacer(words...).Replace(finding.Summary)
 }

@@ -71,6 +71,7 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 	seen.notices = mockNotices(s.Target.Dir, outcome.Mocked)
 	seen.why = explanation(o.checkout, s, seen.plan)
 	confirmRenames(ctx, s, seen.why)
+	o.compare(ctx, s, &seen)
 	return seen, ctx.Err()
 }
 

@@ -37,7 +37,7 @@ func (e *Explanation) locateDeleted(dir string, block address.Address) Location 
 	}
 	before := e.base.Load(dir)
 	if blocks := before.Blocks(block.Block()); len(blocks) > 0 {
-		return Location{Place: e.place(blocks[0].DefRange), AtBase: true}
+		return Location{Place: e.place(blocks[0].DefRange), AtBase: true, Sure: true}
 	}
 	return Location{Untouched: !e.in.Changes.Partial && !before.Doubtful && dir == e.in.Module.Dir}
 }

@@ -31,6 +31,9 @@ func (e *Explanation) ReportCauses() []report.Cause {
 			Address: c.Resource.Address, Attributes: []string{}, Follows: []string{}, Links: c.Links,
 			File: c.Where.File, Line: c.Where.Line, Origin: c.Where.Origin,
 		}
+		if entry.Origin == nil && c.Where.Edited != (report.Place{}) {
+			entry.Origin = &c.Where.Edited
+		}
 		for _, attribute := range c.Attributes {
 			if name := plan.TopAttribute(attribute.Path); !slices.Contains(entry.Attributes, name) {
 				entry.Attributes = append(entry.Attributes, name)

@@ -37,6 +37,7 @@ type Explanation struct {
 	misplaced map[*plan.Resource]bool
 	// unassigned remembers, for a variable, whether the pull request takes one of its values away.
 	unassigned map[string]bool
+	proofs     map[Subject]Proof
 }
 
 // New works the explanation out.

@@ -20,6 +20,9 @@ type Location struct {
 	Origin *report.Place
 	// Untouched is set when the pull request changes nothing that leads to it.
 	Untouched bool
+	// Edited is the likeliest of the edited lines that lead to it. Sure is set if no other edit can.
+	Edited report.Place
+	Sure   bool
 	// DataSources are those that feed the value.
 	DataSources []string
 }
@@ -29,6 +32,10 @@ func (e *Explanation) Locate(r *plan.Resource) Location {
 	if cause := e.causeOf[r]; cause != nil && cause.Resource == r {
 		return cause.Where
 	}
+	return e.proofs[Subject{Resource: r}].correct(e.traceLocation(r))
+}
+
+func (e *Explanation) traceLocation(r *plan.Resource) Location {
 	switch {
 	case r.Action == report.Delete && r.Deposed == "", r.Action == report.Forget:
 		return e.locateRemoval(address.Parse(r.Address))
@@ -136,7 +143,41 @@ func (e *Explanation) locateValue(traced trace.Result, block hcl.Range, before, 
 		}
 	}
 	where.Untouched = e.in.Changes != nil && !e.in.Changes.Partial && !touched && !traced.Has(trace.Blind) && line.Filename != ""
+	where.Edited, where.Sure = e.editedOn(traced, line, where.Origin)
 	return where
+}
+
+// editedOn gives the edited line on a value's way, of which the origin is preferred, and whether there is no other.
+func (e *Explanation) editedOn(traced trace.Result, line hcl.Range, origin *report.Place) (edited report.Place, sure bool) {
+	var places []report.Place
+	note := func(where hcl.Range) {
+		// Two lines of one range are enough to know that there are several.
+		for range 2 {
+			number := e.changed(where)
+			if number == 0 {
+				return
+			}
+			if place := (report.Place{File: e.relative(where.Filename), Line: number}); !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+			if where.Start.Line = number + 1; where.Start.Line > where.End.Line {
+				return
+			}
+		}
+	}
+	note(line)
+	sure = true
+	for _, s := range traced.Sources {
+		note(s.Range)
+		sure = sure && s.Kind != trace.Blind && !e.touchesUnseen(s)
+	}
+	switch {
+	case len(places) == 0:
+		return report.Place{}, false
+	case origin != nil && slices.Contains(places, *origin):
+		return *origin, sure && len(places) == 1
+	}
+	return places[0], sure && len(places) == 1 && origin == nil
 }
 
 // locateRemoval finds the outermost block that is gone, or the count or for_each that no longer has the instance.

@@ -3,9 +3,11 @@ package hazard
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
 
 // maxValue is the most characters that a value gets in a sentence.
@@ -31,4 +33,10 @@ func WithoutIndexes(path string) string {
 		return path
 	}
 	return listIndex.ReplaceAllString(path, "")
+}
+
+// Concerns reports whether a changed path lies in one of a finding's attributes, or holds one.
+func Concerns(attributes []string, path string) bool {
+	path = WithoutIndexes(path)
+	return slices.ContainsFunc(attributes, func(named string) bool { return plan.Overlap(named, path) })
 }

@@ -2,8 +2,6 @@ package record
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -54,8 +52,7 @@ func hazardsIn(change *report.Change, finding report.Finding) []Hazard {
 		if attribute.After == "" {
 			part.Value = "was " + attribute.Before
 		}
-		overlaps := func(named string) bool { return liesIn(part.Path, named) || liesIn(named, part.Path) }
-		if slices.ContainsFunc(finding.Attributes, overlaps) {
+		if hazard.Concerns(finding.Attributes, attribute.Path) {
 			parts = append(parts, part)
 		}
 	}
@@ -63,9 +60,4 @@ func hazardsIn(change *report.Change, finding report.Finding) []Hazard {
 		return []Hazard{whole}
 	}
 	return parts
-}
-
-func liesIn(path, outer string) bool {
-	rest, starts := strings.CutPrefix(path, outer)
-	return starts && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

@@ -13,13 +13,14 @@ import (
 func Check(in *Input) []report.Finding {
 	j := judging{policy: in.Policy, now: in.Now, resources: in.Plan.Resources}
 	own := *in
-	return j.run([]report.Finding{}, func(rule Rule, excepted addressSet) []report.Finding {
+	findings := j.run([]report.Finding{}, func(rule Rule, excepted addressSet) []report.Finding {
 		if rule.check == nil {
 			return nil
 		}
 		own.excepted = excepted
 		return rule.check(&own)
 	})
+	return in.withProofs(findings)
 }
 
 // Weight orders severities. One that we do not know counts as the gravest.

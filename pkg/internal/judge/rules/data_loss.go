@@ -25,8 +25,9 @@ var dataLoss = Rule{
 		"if it is a Helm release whose values ask for volumes or custom resource definitions.",
 	Scenario: "database",
 	Traits: Traits{
-		Headline:   dataLossHeadline,
-		Supersedes: []string{destroy.ID, forcedReplacement.ID},
+		Headline:      dataLossHeadline,
+		AboutDestroys: true,
+		Supersedes:    []string{destroy.ID, forcedReplacement.ID},
 		// The safeguards are in the words, and must not be taken from another root. Names and values may differ.
 		Particulars: wordsOf,
 	},

@@ -13,6 +13,7 @@ var destroy = Rule{
 	Fires:    "A resource is deleted.",
 	Detail:   "It says why, and points to the `count` or `for_each` that dropped it, or to its deleted block.",
 	Scenario: "mass-destroy",
+	Traits:   Traits{AboutDestroys: true},
 }
 
 func checkDeletes(in *Input) []report.Finding {

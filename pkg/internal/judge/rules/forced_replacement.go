@@ -20,7 +20,7 @@ var forcedReplacement = Rule{
 		"deployments; `routine` in the settings adds more. It advises `create_before_destroy` only where the new " +
 		"object can exist beside the old one.",
 	Scenario: "cascade",
-	Traits:   Traits{Explains: startsLargeCascade},
+	Traits:   Traits{AboutDestroys: true, Explains: startsLargeCascade},
 }
 
 // startsLargeCascade looks at the first two causes only. They have the most followers, and no others may push a block down.

@@ -21,7 +21,7 @@ func fold(resources []*plan.Resource, keep func(*plan.Resource) (note string, ok
 		if !ok {
 			continue
 		}
-		key := fmt.Sprint(r.Block, r.Action, r.CreateFirst, r.Reason, r.Deferred, r.Deposed != "", paths(r.Forcing()), note)
+		key := fmt.Sprint(r.Block, r.Action, r.CreateFirst, r.Reason, r.Deferred, r.Pending, r.Deposed != "", paths(r.Forcing()), note)
 		if _, seen := index[key]; !seen {
 			index[key] = len(groups)
 			groups = append(groups, nil)

@@ -51,6 +51,8 @@ type State struct {
 	InState []string
 	// Past is set when the plan starts from an empty state.
 	Past Past
+	// Behind has the files that the root reads, and that the base branch has changed since the branch left it.
+	Behind []string
 	// StateFiles are committed.
 	StateFiles []string
 	// Unconstrained are the providers without a version.

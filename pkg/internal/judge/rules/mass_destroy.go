@@ -13,7 +13,7 @@ var massDestroy = Rule{
 	Detail: "Replacements by design do not count, and neither does what the provider leaves in place, such as a " +
 		"resource with `skip_destroy`. The setting `mass-destroy` changes both limits.",
 	Scenario: "mass-destroy",
-	Traits:   Traits{Headline: massDestroyHeadline, Collective: true},
+	Traits:   Traits{Headline: massDestroyHeadline, Collective: true, AboutDestroys: true},
 }
 
 // massFloor keeps the percentage from blocking every delete in a root of one or two resources.

@@ -14,6 +14,8 @@ type Traits struct {
 	// Collective findings name addresses that are a risk together, and not one by one.
 	Collective bool
 
+	// AboutDestroys findings say that their addresses are deleted or replaced, so another plan can show why.
+	AboutDestroys bool
 	// Supersedes has the rules whose findings are left out where this one tells of the same addresses,
 	// or where they are about the whole root.
 	Supersedes []string

@@ -60,7 +60,10 @@ func Parse(name string, data []byte) (*Settings, error) {
 			"show-values":  func(n *yaml.Node) { s.HideValues = !w.boolean(n) },
 			"timeout":      func(n *yaml.Node) { s.timeout = w.duration(n) },
 			"attempt-lock": func(n *yaml.Node) { s.AttemptLock = w.boolean(n) },
-			"accept":       func(n *yaml.Node) { s.accept = w.acceptors(n) },
+			"compare": func(n *yaml.Node) {
+				s.Compare = Compare(w.choice(n, string(CompareAuto), string(CompareAlways), string(CompareNever)))
+			},
+			"accept": func(n *yaml.Node) { s.accept = w.acceptors(n) },
 			"mirror": func(n *yaml.Node) {
 				w.mapping(n, fields{
 					"url": func(n *yaml.Node) { s.Mirror.URL = w.webAddress(n) },

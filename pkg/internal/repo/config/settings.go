@@ -17,6 +17,7 @@ const defaultTimeout = 30 * time.Minute
 type Settings struct {
 	HideValues  bool
 	AttemptLock bool
+	Compare     Compare
 	Mirror      Mirror
 	// File is the settings' path from the repository's top.
 	File string
@@ -32,6 +33,16 @@ type Settings struct {
 	// headIgnore is the checkout's `ignore`, which applies once it is merged.
 	headIgnore []string
 }
+
+// Compare says when the base commit is planned too.
+type Compare string
+
+// The choices. CompareAuto is when a finding warns or blocks.
+const (
+	CompareAuto   Compare = "auto"
+	CompareAlways Compare = "always"
+	CompareNever  Compare = "never"
+)
 
 // Mirror replaces the sites that engines are downloaded from. The zero value uses their makers'.
 type Mirror struct {
@@ -53,7 +64,7 @@ type rootEntry struct {
 
 // Defaults are the settings without a file.
 func Defaults() *Settings {
-	return &Settings{policy: rules.DefaultPolicy(), timeout: defaultTimeout}
+	return &Settings{policy: rules.DefaultPolicy(), timeout: defaultTimeout, Compare: CompareAuto}
 }
 
 // Environments names those that the settings give the root in dir, a slash-separated path from the repository's top.

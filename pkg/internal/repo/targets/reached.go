@@ -148,3 +148,16 @@ func (s *Selector) ReachedBy(t Target, changes *changeset.Set) []string {
 	files := s.impact(s.finder.Reach(changes, s.repo.Settings), t).Files
 	return sortedSet(files)
 }
+
+// MayRead lists the changed files that a target reads, or may. Indirect is set if the change also reaches it in a way
+// that undoing those would not take back: through a file that it watches, or the engine's version.
+func (s *Selector) MayRead(t Target, changes *changeset.Set) (files []string, indirect bool) {
+	reach := s.finder.Reach(changes, s.repo.Settings)
+	reached := reach.Of(s.footprint(t))
+	indirect = len(reach.Versions(t.Dir)) > 0
+	for _, pattern := range t.Settings.Watch {
+		unread := func(file string) bool { return !slices.Contains(reached.Files, file) }
+		indirect = indirect || slices.ContainsFunc(reach.Watched(pattern), unread)
+	}
+	return sortedSet(append(reached.Files, reached.Guessed...)), indirect
+}

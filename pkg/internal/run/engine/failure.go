@@ -2,6 +2,7 @@ package engine
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -125,4 +126,11 @@ func (d *Diagnostic) addLine(line string) {
 		return
 	}
 	d.Detail += line + "\n"
+}
+
+var asksForInit = regexp.MustCompile(`(terraform|tofu|terragrunt)\s+init|needs to be initialized`)
+
+// WantsInit reports whether the engine stopped because a module or a provider is not the installed one.
+func (f *Failure) WantsInit() bool {
+	return slices.ContainsFunc(f.Diagnostics, func(d Diagnostic) bool { return asksForInit.MatchString(d.Summary + d.Detail) })
 }

@@ -5,7 +5,7 @@ import "strings"
 // LoggedErrors reads the errors in the log of a plan that ran elsewhere, with or without -json. They are not masked.
 func LoggedErrors(log []byte) []Diagnostic {
 	events := &stream{
-		progress: func(string) {}, announced: map[string]bool{}, Effects: Effects{map[string]bool{}, map[string]bool{}},
+		progress: func(string) {}, announced: map[string]bool{}, Effects: newEffects(),
 	}
 	_, _ = events.Write(log) // it takes everything
 	events.flush()

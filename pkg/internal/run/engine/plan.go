@@ -38,13 +38,19 @@ func (r *Run) Plan(ctx context.Context, planFile string) (Outcome, error) {
 // Effects are the addresses that a plan creates and destroys. A replacement is both.
 type Effects struct {
 	Created, Destroyed map[string]bool
+	// Actions has the engine's word for what happens to each address that changes.
+	Actions map[string]string
+}
+
+func newEffects() Effects {
+	return Effects{map[string]bool{}, map[string]bool{}, map[string]string{}}
 }
 
 var errNoSummary = errors.New("the plan ended without a summary")
 
-// Rehearse plans without refreshing, locking or saving, to see what an edit would do.
-func (r *Run) Rehearse(ctx context.Context) (Effects, error) {
-	events, _, err := r.plan(ctx, func(string) {}, "-lock=false", "-refresh=false")
+// Rehearse plans without refreshing or locking, to see what an edit would do.
+func (r *Run) Rehearse(ctx context.Context, flags ...string) (Effects, error) {
+	events, _, err := r.plan(ctx, func(string) {}, append([]string{"-lock=false", "-refresh=false"}, flags...)...)
 	if err == nil && !events.summarised {
 		err = errNoSummary
 	}
@@ -67,7 +73,7 @@ func (r *Run) TryLock(ctx context.Context) error {
 
 func (r *Run) plan(ctx context.Context, progress func(string), flags ...string) (*stream, int, error) {
 	args := slices.Concat([]string{"plan", "-json", "-input=false"}, flags, r.variables())
-	events := &stream{progress: progress, announced: map[string]bool{}, Effects: Effects{map[string]bool{}, map[string]bool{}}}
+	events := &stream{progress: progress, announced: map[string]bool{}, Effects: newEffects()}
 	code, err := r.execute(ctx, events, args...)
 	events.flush()
 	failure, failed := errors.AsType[*Failure](err)

@@ -111,6 +111,7 @@ func (s *stream) handle(e event) {
 	case "planned_change":
 		s.changes = true
 		s.announce(e.Change.Action, e.Change.Resource)
+		s.Actions[e.Change.Resource.Address] = e.Change.Action
 		if action := e.Change.Action; action == "create" || action == "replace" {
 			s.Created[e.Change.Resource.Address] = true
 		}

@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/changeset"
 )
@@ -23,6 +25,12 @@ func (r Repo) Changes(ctx context.Context, ref string) (*changeset.Set, error) {
 		set.Doubt = ""
 	}
 	set.ReadBase = func(path string) ([]byte, error) { return r.run(ctx, "cat-file", "blob", set.Base+":"+path) }
+	if base != set.Base {
+		set.Missed = sync.OnceValue(func() *changeset.Set {
+			files, _ := r.trackedChanges(ctx, set.Base, base) // it only adds to the advice
+			return &changeset.Set{Files: files}
+		})
+	}
 	if set.Files, err = r.trackedChanges(ctx, set.Base); err != nil {
 		return nil, err
 	}
@@ -45,8 +53,10 @@ const (
 	submoduleMode = ":160000"
 )
 
-func (r Repo) trackedChanges(ctx context.Context, base string) (files []*changeset.File, err error) {
-	listed, err := r.diff(ctx, "--raw", "-z", base, "--")
+// trackedChanges compares two commits, or one with the working tree.
+func (r Repo) trackedChanges(ctx context.Context, commits ...string) (files []*changeset.File, err error) {
+	compared := append(slices.Clip(commits), "--")
+	listed, err := r.diff(ctx, append([]string{"--raw", "-z"}, compared...)...)
 	// Each change is ":OLDMODE NEWMODE OLDHASH NEWHASH STATUS" and a path, or two paths for a rename.
 	for fields := splitNUL(listed); len(fields) >= 2; {
 		header := strings.Fields(fields[0])
@@ -61,7 +71,8 @@ func (r Repo) trackedChanges(ctx context.Context, base string) (files []*changes
 			fields = fields[1:]
 		}
 		file.Patch = func() string {
-			patch, _ := r.diff(ctx, "--unified=0", base, "--", file.OldPath, file.Path) // without one, the whole file counts
+			// Without a patch, the whole file counts.
+			patch, _ := r.diff(ctx, slices.Concat([]string{"--unified=0"}, compared, []string{file.OldPath, file.Path})...)
 			return string(patch)
 		}
 		files = append(files, file)

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"io/fs"
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/support/fail"
@@ -43,4 +44,18 @@ func SavedVersion(data []byte) (string, error) {
 		return "", fail.New("This is a zip archive, but not a saved plan.", "Unpack it first. Or: "+rightCommand)
 	}
 	return state.Version, nil
+}
+
+// RefreshedState is the state from which a saved plan was made, with every secret in clear. Its format is the
+// engine's own, so it is only for handing back to that. It is nil for a plan that is encrypted.
+func RefreshedState(saved []byte) []byte {
+	archive, err := zip.NewReader(bytes.NewReader(saved), int64(len(saved)))
+	if err != nil {
+		return nil
+	}
+	state, err := fs.ReadFile(archive, "tfstate")
+	if err != nil {
+		return nil
+	}
+	return state
 }

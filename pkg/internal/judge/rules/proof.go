@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/report"
+)
+
+// Subjects lists what a finding says of single resources, if the base commit's plan or an experiment can tell
+// where that comes from.
+func Subjects(finding report.Finding, why *explain.Explanation) (subjects []explain.Subject) {
+	if finding.Severity == report.SeverityNote || finding.Danger == "" && !TraitsOf(finding).AboutDestroys {
+		return nil
+	}
+	for _, address := range finding.Addresses {
+		if r := why.Resource(address); r != nil && r.Action != report.Keep && !r.Deferred {
+			subjects = append(subjects, explain.SubjectOf(r, finding.Rule, finding.Danger))
+		}
+	}
+	return subjects
+}
+
+// evidenceFor is what other plans have shown of all of a finding's subjects together.
+type evidenceFor struct {
+	subjects []explain.Subject
+	edits    []report.Place
+	// onBase and confirmed count subjects, and doubted is set if one needed a proof and has none.
+	onBase, confirmed int
+	doubted           bool
+}
+
+func (in *Input) evidenceFor(finding report.Finding) evidenceFor {
+	all := evidenceFor{subjects: Subjects(finding, in.Why)}
+	for _, subject := range all.subjects {
+		switch proof := in.Why.ProofOf(subject); {
+		case proof.OnBase:
+			all.onBase++
+		case len(proof.Edits) > 0:
+			all.confirmed++
+			for _, edit := range proof.Edits {
+				if !slices.Contains(all.edits, edit) {
+					all.edits = append(all.edits, edit)
+				}
+			}
+		default:
+			all.doubted = all.doubted || proof.Wanted
+		}
+	}
+	return all
+}
+
+func (e evidenceFor) isConfirmed() bool { return e.confirmed > 0 && e.confirmed == len(e.subjects) }
+
+// withProofs joins the findings that one edit is shown to cause, and says what is known of each one's cause.
+// No finding's rule, severity or addresses are lost, so the verdict and the risks stay as they are.
+func (in *Input) withProofs(findings []report.Finding) []report.Finding {
+	if !in.Why.HasProofs() {
+		return findings
+	}
+	findings = in.joinByCause(findings)
+	for i := range findings {
+		finding := &findings[i]
+		switch known := in.evidenceFor(*finding); {
+		case known.onBase > 0 && known.onBase == len(known.subjects):
+			in.blameBase(finding)
+		case known.onBase > 0:
+			finding.Summary += fmt.Sprintf(" %d of these are planned without this pull request too.", known.onBase)
+		case known.isConfirmed():
+			confirm(finding, known)
+		case known.doubted:
+			finding.Summary += " No second plan has confirmed the cause."
+		}
+	}
+	return findings
+}
+
+func (in *Input) joinByCause(findings []report.Finding) (joined []report.Finding) {
+	first, more := map[string]int{}, map[int][]string{}
+	for _, finding := range findings {
+		known := in.evidenceFor(finding)
+		if !known.isConfirmed() || finding.Exception != nil {
+			joined = append(joined, finding)
+			continue
+		}
+		key := fmt.Sprint(finding.Rule, finding.Severity, known.edits)
+		if particulars := TraitsOf(finding).Particulars; particulars != nil {
+			key += particulars(finding)
+		}
+		// A hazard's values are its point, and the joined sentence would leave them out.
+		if at, seen := first[key]; seen && finding.Danger == "" {
+			more[at] = append(more[at], finding.Addresses...)
+			continue
+		}
+		first[key] = len(joined)
+		joined = append(joined, finding)
+	}
+	for at, addresses := range more {
+		joined[at].Addresses = slices.Concat(joined[at].Addresses, addresses)
+		joined[at].Summary += " The same goes for " + prose.Codes(addresses, 5) + "."
+	}
+	return joined
+}
+
+// PlaceInWords is how a summary names a line.
+func PlaceInWords(place report.Place) string {
+	if place.Line == 0 {
+		return prose.Code(place.File)
+	}
+	return prose.Code(fmt.Sprintf("%s:%d", place.File, place.Line))
+}
+
+func confirm(finding *report.Finding, known evidenceFor) {
+	places := make([]string, len(known.edits))
+	for i, edit := range known.edits {
+		places[i] = PlaceInWords(edit)
+	}
+	finding.Summary += " Without " + prose.Pick(len(places), "the edit at ", "the edits at ") + prose.List(places, 3) +
+		", " + spared(known.subjects) + "."
+	finding.Confirmed, finding.Origin = known.edits, nil
+	if known.edits[0] != (report.Place{File: finding.File, Line: finding.Line}) {
+		finding.Origin = &known.edits[0]
+	}
+}
+
+func spared(subjects []explain.Subject) string {
+	verb := "replaced"
+	for _, subject := range subjects {
+		if subject.Rule != "" {
+			return "this does not happen"
+		}
+		if subject.Resource.Action != report.Replace {
+			verb = "destroyed"
+		}
+	}
+	switch len(subjects) {
+	case 1:
+		return "it is not " + verb
+	case 2:
+		return "neither is " + verb
+	}
+	return fmt.Sprintf("none of these %d is %s", len(subjects), verb)
+}
+
+// blameBase rewords a finding that the pull request has no part in. It weighs the same, as the next apply does it.
+func (in *Input) blameBase(finding *report.Finding) {
+	finding.Origin, finding.Snippet = nil, ""
+	if len(in.Behind) > 0 {
+		finding.Summary += " No edit of this pull request causes it, and the branch is behind its base, which has " +
+			"since changed " + prose.Codes(in.Behind, 3) + "."
+		finding.Fix = "Merge the base branch into this one, and review again."
+		return
+	}
+	finding.Pending = true
+	finding.Summary += " This pull request does not cause it: the base branch plans it too, and the next apply does it."
+	finding.Fix = "If it is not wanted, take it back in a pull request of its own before the next apply."
+}
