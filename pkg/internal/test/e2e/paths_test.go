@@ -51,11 +51,6 @@ func reviewUntouched(m *testbed.Machine, code int) (root report.Root, atRealPath
 
 // gitModule makes a repository in the home directory, and returns a block that calls it.
 func gitModule(m *testbed.Machine, files ...string) string {
-	for _, name := range []string{"basename", "sed", "uname"} { // for `git submodule`, which the engines run
-		program, err := exec.LookPath(name)
-		testbed.Must(m.T, err)
-		_ = os.Symlink(program, filepath.Join(m.Bin, name)) // it may be there already
-	}
 	library := m.In(fspath.Relative(m.Dir, m.Home+"/library"))
 	library.Write(files...)
 	library.Commit()

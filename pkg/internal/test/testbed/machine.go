@@ -82,7 +82,8 @@ func systemPrograms(t testing.TB) []string {
 		return nil
 	}
 	var paths []string
-	for _, name := range []string{"git", "sh", "sleep", "env", "cat", "touch"} {
+	// The engines end a module's download with `git submodule`, a script that needs the last three.
+	for _, name := range []string{"git", "sh", "sleep", "env", "cat", "touch", "basename", "sed", "uname"} {
 		path, err := exec.LookPath(name)
 		Must(t, err)
 		paths = append(paths, path)

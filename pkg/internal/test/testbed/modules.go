@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -46,14 +45,6 @@ type ModuleServer struct {
 // StartModuleServer serves a module with the given configuration.
 func (m *Machine) StartModuleServer(configuration string) *ModuleServer {
 	m.T.Helper()
-	// A download ends with `git submodule`, which is a script.
-	for _, name := range []string{"basename", "sed", "uname"} {
-		path, err := exec.LookPath(name)
-		Must(m.T, err)
-		if err := os.Symlink(path, filepath.Join(m.Bin, name)); !errors.Is(err, os.ErrExist) {
-			Must(m.T, err)
-		}
-	}
 	own := *m
 	own.Dir = m.T.TempDir()
 	own.Write("module.git/main.tf", configuration)
