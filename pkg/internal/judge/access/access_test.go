@@ -266,3 +266,9 @@ func TestADenyThatMayBeInANewPolicy(t *testing.T) {
 	expect(t, compared(t, plan.Options{}, "", entry("aws_s3_bucket_policy.old", `"bucket":"a",`+policy(statementOf("Deny", "*", "s3:*", "")), ""),
 		entry("aws_s3_bucket_policy.new", "", `"bucket":"a"`, `"after_unknown":{"policy":true}`)), denyChanged)
 }
+
+func TestSharesInOneText(t *testing.T) {
+	for accounts, want := range map[string]*danger{"All": toPublic, "111111111111,999999999999": toAccount, "111111111111": nil} {
+		expect(t, compared(t, plan.Options{}, caller, entry("aws_ssm_document.a", "", `"permissions":{"account_ids":"`+accounts+`"}`)), want)
+	}
+}

@@ -63,9 +63,16 @@ func readShare(r *reading, v plan.Value) {
 	if len(actions) == 0 {
 		actions = []term{use}
 	}
-	for _, name := range r.part(v, "who") {
+	var names []plan.Value
+	for _, listed := range r.part(v, "who") {
+		// An object's own list is unknown whenever it is left to other resources.
+		if names = append(names, listed.Pieces(", ")...); listed.Unknown() && !r.isObject {
+			names = append(names, listed)
+		}
+	}
+	for _, name := range names {
 		who := awsPrincipal("AWS", name)
-		if who.text == "all" {
+		if strings.EqualFold(who.text, "all") {
 			who.text, who.audience = "*", public
 		}
 		r.add(grant{who: who, can: setOf(actions...), on: setOf(), conditions: r.attributeConditions(v), power: actionPower})
