@@ -23,7 +23,7 @@ func TestExampleRules(t *testing.T) {
 			"aws_vpc_security_group_ingress_rule.v4 aws_vpc_security_group_ingress_rule.v6",
 	} {
 		args := scenario{"house-rules"}.checkOut(t)
-		write(t, ".plangate.yml", exampleRules(t, name)+"rules: {forced-replacement: off}\n")
+		write(t, ".plangate.yml", exampleRules(t, name)+"rules: {forced-replacement: off, exposure: off}\n")
 		got := reportOf(t, 2, append(args, "--fail-on=warn")...)
 		var flagged []string
 		for _, f := range got.Roots[0].Findings {
