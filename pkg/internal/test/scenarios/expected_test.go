@@ -98,6 +98,10 @@ func checkScenario(t *testing.T, got report.Report, want expectation) {
 	if want.Causes != nil {
 		var causes []expectedCause
 		for _, c := range root.Causes {
+			// Only a review with a base knows that the cause's own line is the edited one.
+			if c.Origin != nil && *c.Origin == (report.Place{File: c.File, Line: c.Line}) && got.Base != "" {
+				c.Origin = nil
+			}
 			causes = append(causes, expectedCause{c.Address, c.Attributes, len(c.Follows), c.File, c.Line, c.Origin})
 		}
 		testbed.Equal(t, "causes", causes, *want.Causes)
