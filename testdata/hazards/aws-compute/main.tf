@@ -141,6 +141,14 @@ resource "aws_ecs_service" "service-unbalanced" {
   }
 }
 
+resource "aws_ecs_service" "service-deploys-cold" {
+  for_each                           = { flagged = var.after ? 0 : 100, harmless = var.after ? 50 : 100 }
+  name                               = "service-deploys-cold-${each.key}"
+  cluster                            = "shop"
+  task_definition                    = "app:7"
+  deployment_minimum_healthy_percent = each.value
+}
+
 resource "aws_eks_cluster" "cluster-upgrade" {
   for_each = { flagged = var.after ? "1.33" : "1.32" }
   name     = "cluster-upgrade-${each.key}"
@@ -266,13 +274,41 @@ resource "aws_eks_cluster" "cluster-logs" {
   vpc_config { subnet_ids = ["subnet-1", "subnet-2"] }
 }
 
-resource "aws_eks_node_group" "nodes-rolled" {
+resource "aws_eks_node_group" "nodes-upgraded" {
   for_each        = { flagged = var.after ? "1.33" : "1.32" }
+  cluster_name    = "shop"
+  node_group_name = "nodes-upgraded-${each.key}"
+  node_role_arn   = "arn:aws:iam::111111111111:role/app"
+  subnet_ids      = ["subnet-1"]
+  version         = each.value
+  scaling_config {
+    min_size     = 0
+    max_size     = 20
+    desired_size = 3
+  }
+}
+
+resource "aws_eks_node_group" "nodes-upgraded__harmless" {
+  for_each        = { flagged = var.after ? 1 : 1 }
+  cluster_name    = "shop"
+  node_group_name = "nodes-upgraded-harmless-${each.key}"
+  node_role_arn   = "arn:aws:iam::111111111111:role/app"
+  subnet_ids      = ["subnet-1"]
+  tags            = { Team = var.after ? "b" : "a" }
+  scaling_config {
+    min_size     = 0
+    max_size     = 20
+    desired_size = 3
+  }
+}
+
+resource "aws_eks_node_group" "nodes-rolled" {
+  for_each        = { flagged = var.after ? "1.33.3-20250801" : "1.33.0-20250704" }
   cluster_name    = "shop"
   node_group_name = "nodes-rolled-${each.key}"
   node_role_arn   = "arn:aws:iam::111111111111:role/app"
   subnet_ids      = ["subnet-1"]
-  version         = each.value
+  release_version = each.value
   scaling_config {
     min_size     = 0
     max_size     = 20
@@ -301,7 +337,7 @@ resource "aws_eks_node_group" "nodes-forced" {
   node_role_arn        = "arn:aws:iam::111111111111:role/app"
   subnet_ids           = ["subnet-1"]
   force_update_version = each.value
-  version              = var.after ? "1.33" : "1.32"
+  release_version      = var.after ? "1.33.3-20250801" : "1.33.0-20250704"
   scaling_config {
     min_size     = 0
     max_size     = 20

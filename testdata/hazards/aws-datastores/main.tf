@@ -172,13 +172,23 @@ resource "aws_elasticache_replication_group" "cache-backup-retention" {
   snapshot_retention_limit = each.value
 }
 
-resource "aws_elasticache_replication_group" "cache-major-upgrade" {
-  for_each             = { flagged = var.after ? "7.1" : "6.2", harmless = var.after ? "7.1" : "7.0" }
-  replication_group_id = "cache-major-upgrade-${each.key}"
+resource "aws_elasticache_replication_group" "cache-upgrade" {
+  for_each             = { flagged = var.after ? "7.1" : "6.2" }
+  replication_group_id = "cache-upgrade-${each.key}"
   description          = "Sessions"
   node_type            = "cache.t4g.small"
   engine               = "redis"
   engine_version       = each.value
+}
+
+resource "aws_elasticache_replication_group" "cache-upgrade__harmless" {
+  for_each             = { flagged = var.after ? 1 : 1 }
+  replication_group_id = "cache-upgrade-harmless-${each.key}"
+  description          = "Sessions"
+  node_type            = "cache.t4g.small"
+  engine               = "redis"
+  engine_version       = "7.1"
+  tags                 = { Team = var.after ? "b" : "a" }
 }
 
 resource "aws_elasticache_replication_group" "cache-tls-required" {
@@ -215,6 +225,14 @@ resource "aws_elasticache_replication_group" "cache-tls-off__harmless" {
   description          = "Sessions"
   node_type            = "cache.t4g.small"
   tags                 = { Team = var.after ? "b" : "a" }
+}
+
+resource "aws_elasticache_replication_group" "store-anonymous" {
+  for_each             = { flagged = var.after ? [] : ["app"], harmless = var.after ? ["app"] : [] }
+  replication_group_id = "store-anonymous-${each.key}"
+  description          = "Sessions"
+  node_type            = "cache.t4g.small"
+  user_group_ids       = each.value
 }
 
 resource "aws_elasticache_cluster" "cache-nodes" {

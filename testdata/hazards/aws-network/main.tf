@@ -201,6 +201,26 @@ resource "aws_cloudfront_distribution" "endpoint-name-removed" {
   }
 }
 
+resource "aws_cloudfront_distribution" "content-unsigned" {
+  for_each = { flagged = var.after ? [] : ["members"], harmless = var.after ? ["members"] : [] }
+  enabled  = true
+  origin {
+    origin_id   = "app"
+    domain_name = "app.example.com"
+  }
+  restrictions {
+    geo_restriction { restriction_type = "none" }
+  }
+  viewer_certificate { cloudfront_default_certificate = true }
+  default_cache_behavior {
+    target_origin_id       = "app"
+    allowed_methods        = ["GET", "HEAD"]
+    cached_methods         = ["GET", "HEAD"]
+    viewer_protocol_policy = "https-only"
+    trusted_key_groups     = each.value
+  }
+}
+
 resource "aws_cloudfront_distribution" "firewall-detached" {
   for_each   = { flagged = var.after ? null : "one", harmless = var.after ? "two" : "one" }
   enabled    = true

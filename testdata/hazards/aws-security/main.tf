@@ -248,6 +248,26 @@ resource "aws_ram_resource_share" "share-external" {
   allow_external_principals = each.value
 }
 
+resource "aws_codebuild_project" "automation-public" {
+  for_each = {
+    flagged  = var.after ? "PUBLIC_READ" : "PRIVATE"
+    harmless = var.after ? "PRIVATE" : "PUBLIC_READ"
+  }
+  name               = "automation-public-${each.key}"
+  service_role       = "arn:aws:iam::111111111111:role/app"
+  project_visibility = each.value
+  artifacts { type = "NO_ARTIFACTS" }
+  environment {
+    compute_type = "BUILD_GENERAL1_SMALL"
+    image        = "aws/codebuild/standard:7.0"
+    type         = "LINUX_CONTAINER"
+  }
+  source {
+    type      = "NO_SOURCE"
+    buildspec = "version: 0.2"
+  }
+}
+
 resource "aws_ebs_snapshot_block_public_access" "account-public-block" {
   for_each = {
     flagged  = var.after ? "unblocked" : "block-all-sharing"

@@ -55,6 +55,32 @@ resource "aws_s3_bucket_lifecycle_configuration" "bucket-expiry__harmless-respel
   }
 }
 
+resource "aws_s3_bucket_lifecycle_configuration" "bucket-expiry__added" {
+  for_each = {
+    flagged            = var.after ? ["uploads", "logs"] : ["uploads"]
+    harmless           = var.after ? ["uploads", "logs"] : ["logs"]
+    harmless-removed   = var.after ? ["uploads"] : ["logs", "uploads"]
+    harmless-reordered = var.after ? ["uploads", "logs"] : ["logs", "uploads"]
+  }
+  bucket = "bucket-expiry-added-${each.key}"
+  dynamic "rule" {
+    for_each = each.value
+    content {
+      id     = rule.value
+      status = "Enabled"
+      filter { prefix = rule.value == "logs" ? "logs/" : "" }
+      dynamic "expiration" {
+        for_each = rule.value == "logs" ? [1] : []
+        content { days = 30 }
+      }
+      dynamic "abort_incomplete_multipart_upload" {
+        for_each = rule.value == "uploads" ? [1] : []
+        content { days_after_initiation = 7 }
+      }
+    }
+  }
+}
+
 resource "aws_s3_bucket_lifecycle_configuration" "bucket-version-expiry" {
   for_each = { flagged = var.after ? 1 : 90, harmless = var.after ? 90 : 1 }
   bucket   = "bucket-version-expiry-${each.key}"

@@ -1,6 +1,6 @@
 - id: machine-resize
   rule: downtime
-  types: [aws_instance]
+  types: [aws_instance, aws_sagemaker_notebook_instance]
   when: instance_type changes
   unless: instance_state was stopped
   danger: restarts a machine
@@ -144,6 +144,17 @@
   harmless: A load balancer is added.
   source: provider schema
 
+- id: service-deploys-cold
+  rule: safeguard-off
+  types: [aws_ecs_service]
+  when: >-
+    deployment_minimum_healthy_percent falls and deployment_minimum_healthy_percent is 0 and scheduling_strategy is
+    REPLICA
+  danger: lets a deploy stop a whole service
+  says: A deploy of {it} may stop all its tasks before it starts new ones
+  harmless: Some tasks stay up.
+  source: provider schema
+
 - id: cluster-upgrade
   rule: irreversible
   types: [aws_eks_cluster]
@@ -231,10 +242,23 @@
   harmless: Only the logs of the scheduler or the controllers go.
   source: provider schema
 
+- id: nodes-upgraded
+  rule: downtime
+  types: [aws_eks_node_group]
+  when: version upgrades 2
+  unless: force_update_version is true
+  danger: replaces a cluster's nodes
+  says: >-
+    The nodes of {it} are drained and replaced in turn by ones with a new Kubernetes version, which interrupts pods
+    that have no replica
+  revert: none
+  harmless: The version stays.
+  source: AWS API reference
+
 - id: nodes-rolled
   rule: downtime
   types: [aws_eks_node_group]
-  when: version | release_version changes
+  when: release_version changes
   danger: replaces a cluster's nodes
   says: The nodes of {it} are drained and replaced in turn, which interrupts pods that have no replica
   revert: none

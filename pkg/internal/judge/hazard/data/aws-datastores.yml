@@ -124,16 +124,16 @@
   harmless: The retention gets longer.
   source: AWS API reference
 
-- id: cache-major-upgrade
+- id: cache-upgrade
   rule: irreversible
   types:
     [aws_elasticache_replication_group, aws_elasticache_cluster, aws_elasticache_serverless_cache, aws_memorydb_cluster,
      aws_elasticache_global_replication_group]
-  when: engine_version | major_engine_version upgrades 1
-  danger: upgrades a cache to a new major version
-  says: "{it} moves to a new major version, and only a new cluster can have the old one again"
+  when: engine_version | major_engine_version upgrades 2
+  danger: upgrades a cache for good
+  says: "{it} moves to a new version, and only a new cluster can have the old one again"
   safer: Try the clients against the new version first.
-  harmless: The version stays within its major release.
+  harmless: The version stays.
   source: AWS API reference
 
 - id: cache-tls-required
@@ -156,6 +156,19 @@
   danger: lets a cache take unencrypted connections
   says: Clients can connect to {it} without TLS
   harmless: Encryption in transit is switched on.
+  source: provider schema
+
+- id: store-anonymous
+  rule: exposure
+  types: [aws_elasticache_replication_group, aws_memorydb_cluster, aws_opensearch_domain]
+  when:
+    - auth_token leaves set and user_group_ids is unset and auth_token_update_strategy is DELETE
+    - user_group_ids leaves set and auth_token is unset
+    - acl_name becomes open-access
+    - advanced_security_options.anonymous_auth_enabled becomes true and advanced_security_options.enabled was true
+  danger: removes a data store's authentication
+  says: Whoever can reach {it} can use it without signing in
+  harmless: Authentication becomes required.
   source: provider schema
 
 - id: cache-nodes

@@ -70,7 +70,7 @@
   unless:
     - public_ipv4_pool was /^ipv4pool/
   danger: releases a public address
-  says: The address of {it} goes back to AWS, and DNS records and allow lists that name it go stale
+  says: The address that {it} holds goes back to AWS, and DNS records and allow lists that name it go stale
   note: true
   harmless: It stays.
   source: provider schema
@@ -95,7 +95,7 @@
     - load_balancer_arn is-gone aws_lb aws_alb
     - load_balancer_arn recurs port
   danger: deletes a load balancer's listener
-  says: The load balancer refuses connections on the port of {it}
+  says: Without {it}, the load balancer refuses connections on that port
   revert: undoes
   harmless: The load balancer goes too, or another listener takes the port.
   source: provider schema
@@ -223,6 +223,17 @@
   revert: undoes
   safer: Point the name elsewhere in DNS first.
   harmless: A name is added.
+  source: provider schema
+
+- id: content-unsigned
+  rule: exposure
+  types: [aws_cloudfront_distribution]
+  when: >-
+    default_cache_behavior.trusted_key_groups | default_cache_behavior.trusted_signers leaves set and
+    default_cache_behavior.trusted_key_groups is unset and default_cache_behavior.trusted_signers is unset
+  danger: opens private content to the public
+  says: "{it} serves its content without a signed URL or cookie"
+  harmless: A signature becomes required.
   source: provider schema
 
 - id: firewall-detached

@@ -267,6 +267,18 @@
   harmless: It is kept within the organization.
   source: provider schema
 
+- id: automation-public
+  rule: exposure
+  types: [aws_codebuild_project, aws_ssm_document]
+  actions: [create, update, replace]
+  when:
+    - project_visibility becomes PUBLIC_READ
+    - permissions gains /^account_ids=all$/
+  danger: makes build logs or a runbook public
+  says: The build logs or the steps of {it} can be read by anyone outside the account
+  harmless: It stays private.
+  source: provider schema
+
 - id: account-public-block
   rule: exposure
   types:
@@ -374,7 +386,7 @@
   types: [aws_guardduty_detector, aws_macie2_account]
   actions: [delete]
   danger: deletes a threat detector and its findings
-  says: The findings of {it} are erased, and detection in this region ends
+  says: The findings that {it} holds are erased, and detection in this region ends
   safer: Export the findings first, or only suspend it.
   harmless: It stays.
   source: provider manual

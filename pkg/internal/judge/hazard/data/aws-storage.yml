@@ -109,7 +109,7 @@
     - bucket is-gone aws_s3_bucket
     - bucket recurs
   danger: removes a bucket's safeguard
-  says: The bucket stays, but loses the access log, the replication or the default retention that {it} gives it
+  says: Without {it}, the bucket stays but loses its access log, its replication or its default retention
   harmless: The bucket goes too.
   source: provider schema
 
