@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -77,31 +76,14 @@ func otherNames(path string) (names []string) {
 	return names
 }
 
-type installedModule struct{ Key, Source, Version string }
-
-func readModules(dataDir string) (map[string]installedModule, error) {
-	var manifest struct{ Modules []installedModule }
-	data, err := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &manifest)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	modules := map[string]installedModule{}
-	for _, module := range manifest.Modules {
-		modules[module.Key] = module
-	}
-	return modules, err
-}
-
 // modules takes the wanted sources from the fresh install, where the engine has spelt them its own way.
 func (l Local) modules() (checks []Check) {
-	own, err := readModules(l.DataDir)
+	own, err := source.ReadInstalled(l.DataDir)
 	if err != nil {
 		return []Check{DataDir.Result(Fail, "The list of modules in `.terraform` cannot be read.",
 			"Delete `.terraform/modules` and run "+l.command("init")+".").with(err.Error())}
 	}
-	fresh, _ := readModules(l.Fresh.DataDir) // what it lacks is reported below
+	fresh, _ := source.ReadInstalled(l.Fresh.DataDir) // what it lacks is reported below
 	var stale, unchecked []string
 	var visit func(prefix string, callers []*source.Module)
 	visit = func(prefix string, callers []*source.Module) {

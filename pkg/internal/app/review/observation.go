@@ -10,6 +10,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
 	"github.com/plangate/plangate/pkg/internal/run/engine"
+	"github.com/plangate/plangate/pkg/internal/run/install"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -108,7 +109,7 @@ func observation(c *checkout.Checkout, s *session.Session, seen sighting, err er
 		o.Why = nil
 	}
 	if o.Why == nil {
-		o.Why = explanation(c, s, o.Plan)
+		o.Why = explanation(c, s, o.Plan, s.UserDownloads)
 	}
 	if seen.reading != nil {
 		o.Lock = s.Masked(seen.reading.Lock)
@@ -126,10 +127,14 @@ func observation(c *checkout.Checkout, s *session.Session, seen sighting, err er
 	return o
 }
 
-func explanation(c *checkout.Checkout, s *session.Session, planned *plan.Plan) *explain.Explanation {
+// explanation reads downloaded modules only for a plan that changes a resource.
+func explanation(c *checkout.Checkout, s *session.Session, planned *plan.Plan, downloads func() *source.Downloads) *explain.Explanation {
 	in := explain.Input{Plan: planned, Module: s.Module, VarFiles: s.VarFiles, Top: c.Top, Changes: c.Changes}
-	if s.Unit != nil && s.Unit.HasSource && s.Unit.Module == "" {
-		in.Module = nil // it is fetched from elsewhere
+	in.Dialect = install.Dialect(s.Tool)
+	if in.Fetched = s.Fetched(); in.Fetched {
+		in.Module = nil
+	} else if slices.ContainsFunc(planned.Resources, func(r *plan.Resource) bool { return r.Action != report.Keep }) {
+		in.Downloads = downloads()
 	}
 	return explain.New(in)
 }

@@ -69,7 +69,7 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 	}
 	seen.plan.Partial = seen.plan.Partial || outcome.Partial
 	seen.notices = mockNotices(s.Target.Dir, outcome.Mocked)
-	seen.why = explanation(o.checkout, s, seen.plan)
+	seen.why = explanation(o.checkout, s, seen.plan, s.Downloads)
 	confirmRenames(ctx, s, seen.why)
 	o.compare(ctx, s, &seen)
 	return seen, ctx.Err()

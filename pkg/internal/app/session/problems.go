@@ -38,7 +38,7 @@ func (s *Session) Problems(err error) []report.Problem {
 		if prose.Code(summary) != prose.Quote(summary) {
 			entry.Summary, entry.Detail = failed+".", strings.TrimSpace(summary+"\n"+entry.Detail)
 		}
-		entry.File, entry.Line = s.place(diagnostic)
+		s.locate(&entry, diagnostic)
 		advice := s.advice(diagnostic)
 		entry.Cause, entry.Fix = advice.Cause, advice.Fix
 		if members, isCycle := strings.CutPrefix(diagnostic.Summary, "Cycle:"); isCycle {
@@ -78,7 +78,19 @@ func (s *Session) showLoop(entry *report.Problem, loop []explain.Hop) {
 }
 
 func (s *Session) message(text string) string {
-	return s.Secrets.ScrubMessage(s.inCheckoutTerms(text))
+	return s.Secrets.ScrubMessage(s.inModuleTerms(s.inCheckoutTerms(text)))
+}
+
+// locate puts an error in fetched code at the call that leads there.
+func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) {
+	entry.File, entry.Line = s.place(diagnostic)
+	if diagnostic.File == "" || strings.HasPrefix(diagnostic.File, "<") {
+		return
+	}
+	if path, line, words := s.foreignPlace(s.inCheckoutTerms(diagnostic.File), diagnostic.Line); words != "" {
+		entry.File, entry.Line = s.place(engine.Diagnostic{File: path, Line: line})
+		entry.Detail = strings.TrimSpace(entry.Detail + "\n" + s.Secrets.Scrub(words))
+	}
 }
 
 // place gives a diagnostic's file from the repository's top, or nothing if it lies elsewhere.

@@ -75,11 +75,9 @@ func (s *Session) usesLocation(file string) bool {
 
 // moduleDirs are those of the root and all its modules, as `init` recorded them.
 func (s *Session) moduleDirs() []string {
-	var manifest struct{ Modules []struct{ Dir string } }
-	data, _ := os.ReadFile(filepath.Join(s.DataDir, "modules", "modules.json")) // without modules there is none
-	_ = json.Unmarshal(data, &manifest)
+	installed, _ := source.ReadInstalled(s.DataDir) // `init` has just written it
 	dirs := []string{"."}
-	for _, module := range manifest.Modules {
+	for _, module := range installed {
 		dirs = append(dirs, module.Dir)
 	}
 	slices.Sort(dirs)

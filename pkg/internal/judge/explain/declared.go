@@ -17,7 +17,7 @@ func (e *Explanation) LocateBlock(r *plan.Resource) Location {
 // LeavesUnset reports whether a resource's block is at hand and does not set an attribute.
 // The plan's own outline cannot tell, as it omits dynamic blocks.
 func (e *Explanation) LeavesUnset(r *plan.Resource, attribute string) bool {
-	return e.tracer.Declaration(address.Parse(r.Address)).Range.Filename != "" && !e.Sets(r, attribute)
+	return e.tracer.Declaration(address.Parse(r.Address)).InView && !e.Sets(r, attribute)
 }
 
 // Enforces reports whether a resource's block is seen to set an attribute, and does not ignore its changes.

@@ -3,6 +3,8 @@
 package explain
 
 import (
+	"sync"
+
 	"github.com/plangate/plangate/pkg/internal/changeset"
 	"github.com/plangate/plangate/pkg/internal/judge/trace"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -13,7 +15,12 @@ import (
 type Input struct {
 	Plan *plan.Plan
 	// Module is nil when the configuration is not at hand.
-	Module   *source.Module
+	Module    *source.Module
+	Downloads *source.Downloads
+	// Dialect is that of the engine that made the plan.
+	Dialect source.Dialect
+	// Fetched is set when the root module itself comes from elsewhere, as a Terragrunt unit's may.
+	Fetched  bool
 	VarFiles []string
 	// Top is the directory from which paths are given.
 	Top string
@@ -38,12 +45,14 @@ type Explanation struct {
 	// unassigned remembers, for a variable, whether the pull request takes one of its values away.
 	unassigned map[string]bool
 	proofs     map[Subject]Proof
+	// providersChanged remembers ProvidersChanged, which parses files.
+	providersChanged func() bool
 }
 
 // New works the explanation out.
 func New(in Input) *Explanation {
 	e := &Explanation{
-		in: in, tracer: trace.New(in.Plan, in.Module, in.VarFiles),
+		in: in, tracer: trace.New(in.Plan, in.Module, in.Downloads, in.VarFiles),
 		resources: make(map[string]*plan.Resource, len(in.Plan.Resources)), misplaced: map[*plan.Resource]bool{}, unassigned: map[string]bool{},
 	}
 	for _, r := range in.Plan.Resources {
@@ -54,6 +63,7 @@ func New(in Input) *Explanation {
 	if in.Changes != nil {
 		e.base = source.NewLoader(in.Changes.BaseIn(in.Top), source.OpenTofu)
 	}
+	e.providersChanged = sync.OnceValue(e.ProvidersChanged)
 	e.findCauses()
 	e.findShifts()
 	e.findRenames()

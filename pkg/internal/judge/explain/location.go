@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -50,7 +51,7 @@ func (e *Explanation) relative(file string) string {
 }
 
 func (e *Explanation) place(where hcl.Range) report.Place {
-	if where.Filename == "" {
+	if !e.shows(where.Filename) {
 		return report.Place{}
 	}
 	return report.Place{File: e.relative(where.Filename), Line: where.Start.Line}
@@ -64,10 +65,10 @@ func (e *Explanation) changed(where hcl.Range) int {
 	return e.in.Changes.FirstChange(e.relative(where.Filename), where.Start.Line, where.End.Line)
 }
 
-// block is a resource's block, or the nearest module call whose HCL is at hand.
+// block is a resource's block, or the nearest module call in the repository.
 func (e *Explanation) block(of address.Address) hcl.Range {
 	for ; len(of) >= 2; of = of[:len(of)-2] {
-		if where := e.tracer.Declaration(of).Range; where.Filename != "" {
+		if where := e.tracer.Declaration(of).Range; e.shows(where.Filename) {
 			return where
 		}
 	}
@@ -88,96 +89,103 @@ func (e *Explanation) locateChange(r *plan.Resource, attributes []report.Attribu
 		name := plan.TopAttribute(attribute.Path)
 		where := e.locateValue(e.tracer.Attribute(r.Address, attribute.Path), block, r.Before().Field(name), r.After().Field(name))
 		dataSources = append(dataSources, where.DataSources...)
+		// Each attribute is a reason of its own, so one edit must be behind them all.
+		sure := where.Sure && (i == 0 || best.Sure && best.Edited == where.Edited)
 		if i == 0 || best.Untouched && !where.Untouched {
 			best = where
 		}
+		best.Sure = sure
 	}
 	slices.Sort(dataSources)
 	best.DataSources = slices.Compact(dataSources)
 	return best
 }
 
-// locateValue prefers an origin that the pull request changed, then one that is in the new value but not the old.
+// locateValue finds the line that sets a value and the one that it comes from. For a block outside the repository,
+// the first is the argument of the module call that the value goes in by.
 func (e *Explanation) locateValue(traced trace.Result, block hcl.Range, before, after plan.Value) Location {
 	line := traced.Range
-	if line.Filename == "" {
-		line = block
+	at, origin := e.originOf(traced, before, after)
+	if !e.shows(line.Filename) {
+		line = cmp.Or(argumentOf(block, traced, at), block)
 	}
 	where := Location{Place: e.place(line)}
-	touched, bestScore := e.changed(line) > 0, 0
-	if touched {
-		bestScore = 8
+	if at >= 0 && origin != where.Place {
+		where.Origin = &origin
 	}
+	// An argument that is gone, or one that the provider derives the value from, is somewhere in the block.
+	touched := e.changed(line) > 0 || traced.Range.Filename == "" && e.changed(block) > 0
 	for _, s := range traced.Sources {
 		if s.Kind == trace.Data {
 			where.DataSources = append(where.DataSources, s.Name)
 		}
-		touched = touched || e.touchesUnseen(s) || s.Kind == trace.Around && e.changed(s.Range) > 0
-		if s.Range.Filename == "" || s.Kind == trace.File || s.Kind == trace.Around {
-			continue
-		}
-		score, place := 0, e.place(s.Range)
-		own := traced.Range.Filename == s.Range.Filename && traced.Range.ContainsOffset(s.Range.Start.Byte)
-		if changed := e.changed(s.Range); changed > 0 {
-			score, place.Line, touched = 8, changed, true
-		}
-		switch {
-		case s.Kind == trace.Literal && after.Contains(s.Name) && !before.Contains(s.Name):
-			score += 4
-		case own:
-			continue
-		case s.Kind == trace.Literal && !before.Contains(s.Name):
-			score += 3
-		case s.Kind == trace.Literal:
-			score += 2
-		default:
-			score++
-		}
-		// Of hops, the innermost is nearest to where the value comes from.
-		if score > bestScore || score == bestScore && s.Kind == trace.Hop {
-			bestScore = score
-			where.Origin = &place
-			if place == where.Place {
-				where.Origin = nil
-			}
-		}
+		touched = touched || e.touchesUnseen(s) || s.Kind != trace.File && e.changed(s.Range) > 0
 	}
 	where.Untouched = e.in.Changes != nil && !e.in.Changes.Partial && !touched && !traced.Has(trace.Blind) && line.Filename != ""
-	where.Edited, where.Sure = e.editedOn(traced, line, where.Origin)
+	where.Edited, where.Sure = e.editedOn(traced, block, where.Origin)
 	return where
 }
 
-// editedOn gives the edited line on a value's way, of which the origin is preferred, and whether there is no other.
-func (e *Explanation) editedOn(traced trace.Result, line hcl.Range, origin *report.Place) (edited report.Place, sure bool) {
-	var places []report.Place
-	note := func(where hcl.Range) {
-		// Two lines of one range are enough to know that there are several.
-		for range 2 {
-			number := e.changed(where)
-			if number == 0 {
-				return
+// These rank the sources of a value. An edit outweighs all else.
+const (
+	anyLine = 1 + iota
+	oldLiteral
+	otherLiteral
+	newLiteral
+	editedPin
+	editedAlternative
+	editedLine = 2 * editedAlternative
+)
+
+// originOf prefers a source that the pull request changed, then one that is in the new value but not the old.
+// It gives the source's index, or -1.
+func (e *Explanation) originOf(traced trace.Result, before, after plan.Value) (at int, origin report.Place) {
+	own := traced.Range
+	if traced.Narrowed {
+		own = trace.FirstLine(own)
+	}
+	at, best := -1, 0
+	if e.changed(own) > 0 {
+		best = editedLine
+	}
+	for i, s := range traced.Sources {
+		if !e.shows(s.Range.Filename) || s.Kind == trace.File || s.Kind == trace.Around {
+			continue
+		}
+		score, place, changed := 0, e.place(s.Range), e.changed(s.Range)
+		switch inOwn := traced.Range.Filename == s.Range.Filename && traced.Range.ContainsOffset(s.Range.Start.Byte); {
+		case s.Kind == trace.Pin || s.Kind == trace.Member:
+			if changed == 0 {
+				continue
 			}
-			if place := (report.Place{File: e.relative(where.Filename), Line: number}); !slices.Contains(places, place) {
-				places = append(places, place)
-			}
-			if where.Start.Line = number + 1; where.Start.Line > where.End.Line {
-				return
-			}
+		case s.Kind != trace.Literal && inOwn:
+			continue
+		case s.Kind != trace.Literal:
+			score = anyLine
+		case after.Contains(s.Name) && !before.Contains(s.Name):
+			score = newLiteral
+		case inOwn && (changed == 0 || !traced.Narrowed):
+			continue
+		case !before.Contains(s.Name):
+			score = otherLiteral
+		default:
+			score = oldLiteral
+		}
+		switch {
+		case changed == 0:
+		case s.Kind == trace.Pin:
+			score = editedPin
+		case s.Maybe && score != newLiteral:
+			score, place.Line = score+editedAlternative, changed
+		default:
+			score, place.Line = score+editedLine, changed
+		}
+		// Of hops, the innermost is nearest to where the value comes from.
+		if score > best || score == best && s.Kind == trace.Hop {
+			at, best, origin = i, score, place
 		}
 	}
-	note(line)
-	sure = true
-	for _, s := range traced.Sources {
-		note(s.Range)
-		sure = sure && s.Kind != trace.Blind && !e.touchesUnseen(s)
-	}
-	switch {
-	case len(places) == 0:
-		return report.Place{}, false
-	case origin != nil && slices.Contains(places, *origin):
-		return *origin, sure && len(places) == 1
-	}
-	return places[0], sure && len(places) == 1 && origin == nil
+	return at, origin
 }
 
 // locateRemoval finds the outermost block that is gone, or the count or for_each that no longer has the instance.
@@ -188,8 +196,14 @@ func (e *Explanation) locateRemoval(removed address.Address) Location {
 	for end := 2; end <= len(removed); end += 2 {
 		part := removed[:end]
 		declaration := e.tracer.Declaration(part)
-		if !declaration.Declared && declaration.Dir != "" {
+		if !declaration.Declared && e.shows(declaration.Dir) {
 			return e.locateDeleted(declaration.Dir, part[end-2:])
+		}
+		if !declaration.Declared && declaration.Downloaded {
+			// Only another version of the module can lack the block.
+			where := e.locateValue(e.tracer.Repetition(part), e.block(part), plan.Value{}, plan.Value{})
+			where.Untouched = false
+			return where
 		}
 		if declaration.Declared && (end == len(removed) || !e.tracer.Planned(part)) {
 			return e.locateValue(e.tracer.Repetition(part), e.block(part), plan.Value{}, plan.Value{})

@@ -75,7 +75,7 @@ func handoverOf(r *plan.Resource, at int, members []member) (best Handover, foun
 		if to == nil || r.Forgotten() && !to.Imported {
 			continue
 		}
-		handover := Handover{From: r, To: to, Root: taker.Name, Safer: howToForget(giver.Plan, r)}
+		handover := Handover{From: r, To: to, Root: taker.Name, Safer: howToForget(giver.Why, r)}
 		if i == at {
 			handover.Root = ""
 		}

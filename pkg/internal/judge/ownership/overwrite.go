@@ -66,6 +66,9 @@ func (x *root) secondOwner(r *plan.Resource) []hazard.Hazard {
 				" has only one, so each apply overwrites one with the other",
 			Safer: "Merge the two into one resource.",
 		}
+		if x.why.Foreign(r) || x.why.Foreign(other.Resource) {
+			h.Safer = "Set it in one place only. The module may have an input that takes it, or that switches its own off."
+		}
 		if c.nature == named || c.nature == adopted {
 			h.Danger, h.Safer = "gives one object two owners", "Give one of them another name."
 			h.Says = hazard.It + " has the same name as " + sibling(r, other.Resource) +
@@ -125,7 +128,7 @@ func (x *root) listTakeover(c *claim, parent *plan.Resource) []hazard.Hazard {
 		// Others hardly use a policy that this root made.
 		Note: len(c.open) > 0 || a.readsAll && parent != nil,
 	}
-	if a.instead != "" {
+	if a.instead != "" && !x.why.Foreign(c.Resource) {
 		h.Safer = "Use " + prose.Code(a.instead) + ", which only adds."
 	}
 	if len(c.open) > 0 {
@@ -162,7 +165,7 @@ func (x *root) shrunkList(r *plan.Resource) []hazard.Hazard {
 	}
 	h := hazard.Hazard{Kind: "shrunk", Resource: r, Danger: "removes what it does not list"}
 	if r.Destroyed() {
-		h.Kind, h.Safer = "swept", howToForget(x.plan, r)
+		h.Kind, h.Safer = "swept", howToForget(x.why, r)
 		h.Says = deletion(r) + " detaches the policy from everyone in the account, whoever attached it"
 		if !before(r).Field("policy_arn").Contains(":aws:policy/") {
 			return nil
@@ -239,9 +242,13 @@ func (x *root) strippedViews(r *plan.Resource) []hazard.Hazard {
 	if parent != nil && len(before(parent).Collect("access.view")) == 0 {
 		return nil
 	}
+	safer := "Use `google_bigquery_dataset_access`, which leaves them."
+	if x.why.Foreign(r) {
+		safer = "Check first that the dataset has none."
+	}
 	return []hazard.Hazard{{
 		Kind: "views", Resource: r, Danger: "removes a dataset's authorised views", Note: parent == nil,
 		Says:  "Creating " + hazard.It + " removes any authorised views from its dataset",
-		Safer: "Use `google_bigquery_dataset_access`, which leaves them.",
+		Safer: safer,
 	}}
 }

@@ -3,12 +3,15 @@ package ownership
 import (
 	"slices"
 
+	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/trace"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
+
+const applyTwice = "Apply a second time straight away, which creates the object again."
 
 const dropCreateFirst = "Drop `create_before_destroy`, here and on what depends on it, so that the old one is deleted first."
 
@@ -102,6 +105,9 @@ func (x *root) createdThenDeleted(old *claim) (hazard.Hazard, bool) {
 		Says: "The new and the old " + hazard.It + " are one object, so the apply ends by deleting it, " +
 			"while the state says that it exists",
 	}
+	if x.why.Foreign(old.Resource) {
+		h.Safer = applyTwice
+	}
 	if len(next.open) > 0 {
 		h.Says = "Unless " + prose.Codes(next.open, 3) + " turns out to change, the new and the old " + hazard.It +
 			" are one object, and the apply ends by deleting it"
@@ -148,7 +154,7 @@ func deletion(r *plan.Resource) string {
 func (x *root) howToKeep(r, keeper *plan.Resource) string {
 	switch {
 	case r.Deposed != "":
-		return "Apply a second time straight away, which creates the object again."
+		return applyTwice
 	case x.why.Explains(r):
 		return "A `moved` block keeps it, and `plangate fix` writes that."
 	case r.Action == report.Replace:
@@ -157,16 +163,15 @@ func (x *root) howToKeep(r, keeper *plan.Resource) string {
 	case !stays(keeper) && keeper.Type == r.Type && keeper.Action == report.Create:
 		return "Add a `moved` block from the old address to the new one."
 	}
-	return howToForget(x.plan, r)
+	return howToForget(x.why, r)
 }
 
 // howToForget says how a resource can leave the state without its object being deleted.
-// A `removed` block takes only a whole block.
-func howToForget(p *plan.Plan, r *plan.Resource) string {
+func howToForget(why *explain.Explanation, r *plan.Resource) string {
 	if r.Action == report.Replace {
 		return "Take the old one out of the state with `state rm` before the apply, so that only the new one is created."
 	}
-	if !p.EngineSince("1.7") || r.Reason == "delete_because_count_index" || r.Reason == "delete_because_each_key" {
+	if !why.CanBeRemoved(r) {
 		return "Take it out of the state with `state rm` before the apply, so that nothing is deleted."
 	}
 	return "Let it go with a `removed` block that has `destroy = false`, so that nothing is deleted."

@@ -72,6 +72,8 @@ func (w *Wiring) addHeld(issues []Issue, r *plan.Resource, users []*plan.Resourc
 	user := prose.Code(users[at].Block)
 	fix := "Take it off " + user + " in one apply, and destroy it in the next."
 	switch {
+	case r.Action == report.Replace && w.why.Foreign(r):
+		fix = "Take it off " + user + " in one apply, and replace it in the next."
 	case r.Action == report.Replace:
 		fix = "Give it `lifecycle { create_before_destroy = true }`, and a name that the new one can have beside the old."
 	case users[at].Action == report.Update:

@@ -86,6 +86,9 @@ func (in *Input) clash(r, holder *plan.Resource, attribute string) report.Findin
 	case holder == r && !r.Forgotten():
 		finding.Summary += " is still held by the object that it replaces."
 		finding.Fix = "Give it a new name or a name prefix, or drop `create_before_destroy`."
+		if in.Why.Foreign(r) {
+			finding.Fix = "Give it a new name or a name prefix, through the module's inputs."
+		}
 	case holder.Forgotten():
 		finding.Summary += " stays with " + prose.Code(holder.Address) + ", which this plan forgets but does not delete."
 		finding.Fix, finding.Snippet = in.howToImport(r, holder)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/plangate/plangate/pkg/internal/judge/ownership"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -37,7 +38,10 @@ func (in *Input) deleteFix(r *plan.Resource) string {
 		return ""
 	case r.Reason == "delete_because_count_index", r.Reason == "delete_because_each_key":
 		return "To keep it, undo that change."
-	case in.engineSince("1.7"):
+	case in.Why.CanBeRemoved(r) && in.Why.Foreign(r):
+		return "To keep it running without managing it, add a `removed` block to the root, with " +
+			prose.Code("from = "+r.Block) + " and `destroy = false`."
+	case in.Why.CanBeRemoved(r):
 		return "To keep it running without managing it, add a `removed` block with `destroy = false`."
 	}
 	return "To keep it running without managing it, run `" + in.Tool + " state rm` on it before the apply."

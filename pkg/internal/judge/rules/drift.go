@@ -44,11 +44,15 @@ func checkDrift(in *Input) []report.Finding {
 				names = append(names, name)
 			}
 		}
+		fix := "Put the value in the code, leave it alone with " +
+			prose.Code("ignore_changes = ["+strings.Join(names, ", ")+"]") + ", or let it be reverted."
+		if in.Why.Foreign(g[0]) {
+			fix = "Give the value to the module, if it has an input for it, or let it be reverted."
+		}
 		findings = append(findings, in.finding(g,
 			g.subject()+g.pick(" was", " were")+" changed"+outside+", and the plan overwrites that"+
 				g.pick(": ", ", for example ")+prose.List(losses, 3)+".",
-			"Put the value in the code, leave it alone with "+
-				prose.Code("ignore_changes = ["+strings.Join(names, ", ")+"]")+", or let it be reverted."))
+			fix))
 	}
 	return findings
 }

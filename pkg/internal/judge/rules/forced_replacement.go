@@ -118,11 +118,13 @@ func (in *Input) replacementFix(r *plan.Resource) string {
 		return "If it is healthy, `" + in.Tool + " untaint` keeps it."
 	case len(cause.Attributes) == 0:
 		return ""
+	case cause.Where.Untouched && in.Why.Foreign(r):
+		return "Find out which it is before this is applied. To keep the resource, give the module the old value."
 	case cause.Where.Untouched:
 		return "Find out which it is before this is applied. `ignore_changes` keeps the resource as it is."
 	case r.Action != report.Replace || len(cause.Follows) > 0:
 		return "To keep them, undo that change."
-	case r.CreateFirst || !in.canCreateFirst(r):
+	case r.CreateFirst || in.Why.Foreign(r) || !in.canCreateFirst(r):
 		return "To keep it, undo that change."
 	}
 	return "To keep it, undo that change. To avoid the gap, set `create_before_destroy`."

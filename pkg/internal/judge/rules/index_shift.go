@@ -52,7 +52,9 @@ func checkShifts(in *Input) []report.Finding {
 				besides(len(shift.Affected)-len(affected)), really),
 			Fix: "Keep the list's order, or change `count` to `for_each` and move each element to its key.",
 		}
-		if moves := keyedMoves(shift); moves != "" && in.engineSince("1.1") {
+		if in.Why.ForeignList(shift) {
+			finding.Fix = "The module counts by position, so keep the order of the list that it is given, and add or remove only at its end."
+		} else if moves := keyedMoves(shift); moves != "" && in.engineSince("1.1") {
 			finding.Fix = "Keep the list's order, or change `count` to `for_each` over these keys and add:"
 			finding.Snippet = moves
 		}

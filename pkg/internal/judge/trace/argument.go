@@ -41,6 +41,7 @@ func (f frame) inBody(body hcl.Body, path []string) (value, hcl.Range, bool) {
 				break // the provider may reorder a list, and a member that is gone has no line
 			}
 			v = v.get(step)
+			v.narrowed = true
 		}
 		return v, attr.Range, true
 	}

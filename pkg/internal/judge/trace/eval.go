@@ -96,7 +96,7 @@ func (f frame) structure(expr hcl.Expression) value {
 	if exprs, diags := hcl.ExprList(expr); !diags.HasErrors() {
 		items := make([]value, len(exprs))
 		for i, item := range exprs {
-			items[i] = f.eval(item)
+			items[i] = f.member(item, item.Range())
 		}
 		v := listOf(items)
 		v.whole = extent
@@ -108,13 +108,13 @@ func (f frame) structure(expr hcl.Expression) value {
 		for _, pair := range pairs {
 			key := f.eval(pair.Key)
 			if name, known := key.text(); known {
-				fields[name] = f.eval(pair.Value)
+				fields[name] = f.member(pair.Value, hcl.RangeBetween(pair.Key.Range(), pair.Value.Range())).via(around(key.all())...)
 			} else {
 				unnamed = append(unnamed, key, f.eval(pair.Value))
 			}
 		}
 		v := objectOf(fields).via(maybe(opaque(unnamed...)).sources...)
-		v.whole = extent
+		v.whole, v.partial = extent, len(unnamed) > 0
 		return v
 	}
 	c, diags := expr.Value(nil)
@@ -127,6 +127,15 @@ func (f frame) structure(expr hcl.Expression) value {
 		}
 	}
 	return written(c, expr.Range())
+}
+
+// member notes an element's own lines, unless it is written out on one: then its Literal has that.
+func (f frame) member(expr hcl.Expression, where hcl.Range) value {
+	v := f.eval(expr)
+	if len(v.sources) == 1 && v.sources[0].Kind == Literal && v.sources[0].Range.Overlaps(where) {
+		return v
+	}
+	return through(v, Source{Kind: Member, Range: where})
 }
 
 func join(parts []value) value {
@@ -181,7 +190,7 @@ func (f frame) splat(e *hclsyntax.SplatExpr) value {
 	case over.isList:
 		// Lazily: thousands of instances may each pick one element of the same splat.
 		v := collection(over.keys, func(key string) value { return each(over.get(key)) })
-		v.isList, v.whole = true, over.whole
+		v.isList, v.unordered, v.whole = true, over.unordered, over.whole
 		return v
 	case over.member != nil && len(over.whole) == 1 && over.whole[0].Kind == Resource:
 		return listOf([]value{each(over)})
@@ -205,17 +214,20 @@ func (f frame) comprehension(e *hclsyntax.ForExpr) value {
 	bind := func(key, item value) frame { return f.with(e.KeyVar, key).with(e.ValVar, item) }
 	if !over.listed {
 		inner := bind(value{}, maybe(over))
-		return maybe(opaque(over, inner.eval(e.ValExpr)))
+		parts := []value{over, inner.eval(e.ValExpr)}
+		for _, expr := range []hclsyntax.Expression{e.KeyExpr, e.CondExpr} {
+			if expr != nil {
+				parts = append(parts, inner.eval(expr))
+			}
+		}
+		return maybe(opaque(parts...))
 	}
 	var items []value
 	fields := map[string]value{}
 	certain := !e.Group
 	shape := over.shape()
 	for i, key := range over.keys {
-		inner := bind(fromCty(cty.StringVal(key)), over.get(key))
-		if over.isList {
-			inner = bind(fromCty(cty.NumberIntVal(int64(i))), over.get(key))
-		}
+		inner := bind(over.keyAt(i), over.get(key))
 		if e.CondExpr != nil {
 			condition := inner.eval(e.CondExpr)
 			keep, known := condition.text()
@@ -228,11 +240,16 @@ func (f frame) comprehension(e *hclsyntax.ForExpr) value {
 		item := inner.eval(e.ValExpr)
 		items = append(items, item)
 		if e.KeyExpr != nil {
-			name, known := inner.eval(e.KeyExpr).text()
-			fields[name], certain = item, certain && known
+			named := inner.eval(e.KeyExpr)
+			name, known := named.text()
+			fields[name], certain = item.via(around(named.all())...), certain && known
+			if !known {
+				shape = append(shape, maybe(named).sources...)
+			}
 		}
 	}
 	result := listOf(items)
+	result.unordered = over.unordered
 	switch {
 	case !certain:
 		result = value{member: func(string) value { return oneOf(items, value{}) }}
@@ -240,6 +257,22 @@ func (f frame) comprehension(e *hclsyntax.ForExpr) value {
 	case e.KeyExpr != nil:
 		result = objectOf(fields)
 	}
+	if e.CondExpr != nil {
+		result = result.via(around(shape)...)
+	}
 	result.whole = shape
 	return result
+}
+
+// keyAt is what a `for` gets as the key of a member.
+func (v value) keyAt(i int) value {
+	switch {
+	case v.isSet:
+		return v.get(v.keys[i])
+	case v.unordered:
+		return value{}
+	case v.isList:
+		return fromCty(cty.NumberIntVal(int64(i)))
+	}
+	return fromCty(cty.StringVal(v.keys[i]))
 }

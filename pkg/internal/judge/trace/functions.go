@@ -19,7 +19,7 @@ var computed = functions.Only(
 
 // These hand their argument on. Encoded documents keep their members, as the plan's diff looks inside them too.
 var transparent = []string{
-	"tolist", "tomap", "toset", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "jsonencode",
+	"tomap", "tostring", "tonumber", "tobool", "sensitive", "nonsensitive", "jsonencode",
 }
 
 // apply depends on all of its arguments, and has a known result if they all do.
@@ -76,9 +76,14 @@ func selecting(name string, args []value) (value, bool) {
 	switch {
 	case slices.Contains(transparent, name):
 		return first, true
+	case name == "toset":
+		return setOf(first), true
+	case name == "tolist":
+		first.isSet = false
+		return first, true
 	case name == "element" && len(args) == 2:
 		text, _ := args[1].text()
-		if i, err := strconv.Atoi(text); err == nil && i >= 0 && len(first.keys) > 0 {
+		if i, err := strconv.Atoi(text); err == nil && i >= 0 && len(first.keys) > 0 && !first.unordered {
 			return first.get(first.keys[i%len(first.keys)]).via(args[1].all()...), true
 		}
 		return first.index(args[1]), true
@@ -123,9 +128,12 @@ func reshaping(name string, args []value) (value, bool) {
 		for _, arg := range args {
 			items = append(items, arg.items()...)
 		}
-		result = listOf(items)
+		result = listOf(items).via(around(shape)...)
+		result.unordered = slices.ContainsFunc(args, func(arg value) bool { return arg.unordered })
 	case "flatten":
-		result = listOf(flatten(args[0]))
+		items, unordered := flatten(args[0])
+		result = listOf(items).via(around(shape)...)
+		result.unordered = unordered
 	case "merge":
 		for _, arg := range args {
 			for _, key := range arg.keys {
@@ -140,13 +148,14 @@ func reshaping(name string, args []value) (value, bool) {
 	return result, true
 }
 
-func flatten(v value) []value {
+func flatten(v value) (items []value, unordered bool) {
 	if !v.isList {
-		return []value{v}
+		return []value{v}, false
 	}
-	var items []value
+	unordered = v.unordered
 	for _, item := range v.items() {
-		items = append(items, flatten(item)...)
+		inner, mixed := flatten(item)
+		items, unordered = append(items, inner...), unordered || mixed
 	}
-	return items
+	return items, unordered
 }

@@ -22,7 +22,10 @@ type scope struct {
 	prefix  string
 	module  *source.Module
 	outline *plan.Outline
-	// pins are the source and version of the module calls on the way here that are not local.
+	// key is the module's in the engine's list of those installed.
+	key        string
+	downloaded bool
+	// pins are the source and version of the module calls on the way here.
 	pins     []Source
 	children map[address.Step]*scope
 	named    map[string]value
@@ -36,21 +39,28 @@ func (t *Tracer) newScope(parent *scope, call address.Step, module *source.Modul
 }
 
 func (s *scope) child(call address.Step) *scope {
-	if s.children[call] == nil {
-		var outline *plan.Outline
-		if s.outline != nil {
-			outline = s.outline.Calls[call.Name]
-		}
-		child := s.newScope(s, call, s.module.Call(call.Name), outline)
-		child.prefix, child.pins = s.prefix+address.Address{{Name: "module"}, call}.String()+".", s.pins
-		for _, name := range []string{"source", "version"} {
-			if attr := s.module.Attribute("module."+call.Name, name); attr != nil && child.module == nil {
-				child.pins = append(slices.Clip(child.pins), Source{Kind: Hop, Range: attr.Range})
-			}
-		}
-		s.children[call] = child
+	if s.children[call] != nil {
+		return s.children[call]
 	}
-	return s.children[call]
+	block := "module." + call.Name
+	child := s.newScope(s, call, s.module.Call(call.Name), nil)
+	child.prefix, child.pins = s.prefix+address.Address{{Name: "module"}, call}.String()+".", s.pins
+	child.key, child.downloaded = strings.TrimPrefix(s.key+"."+call.Name, "."), s.downloaded
+	if s.outline != nil {
+		child.outline = s.outline.Calls[call.Name]
+		written := s.outline.Sources[call.Name]
+		child.downloaded = child.downloaded || written != "" && !source.IsLocal(written)
+	}
+	if child.module == nil && len(s.module.Blocks(block)) > 0 {
+		child.module, child.downloaded = s.downloads.Module(child.key, s.module), true
+	}
+	for _, name := range []string{"source", "version"} {
+		if attr := s.module.Attribute(block, name); attr != nil && attr.Range.Filename != "" {
+			child.pins = append(slices.Clip(child.pins), Source{Kind: Pin, Range: attr.Range})
+		}
+	}
+	s.children[call] = child
+	return child
 }
 
 func (s *scope) declares(block string) bool {
@@ -123,16 +133,27 @@ func (s *scope) lookup(names []string) (value, int) {
 	}), 2
 }
 
-// hop notes the line that hands a value on. Of a collection that is only its first line: each member has its own.
 func hop(v value, where hcl.Range) value {
+	return through(v, Source{Kind: Hop, Range: where})
+}
+
+// through notes the line that hands a value on. Of a collection that is only its first line: each member has its own.
+func through(v value, line Source) value {
+	where := line.Range
 	if where.Filename == "" {
 		return v
 	}
 	if v.member != nil {
 		v = v.via(Source{Kind: Around, Range: where})
-		where.End = where.Start
+		line.Range = FirstLine(where)
 	}
-	return v.via(Source{Kind: Hop, Range: where})
+	return v.via(line)
+}
+
+// FirstLine cuts a range down to where it starts.
+func FirstLine(where hcl.Range) hcl.Range {
+	where.End = where.Start
+	return where
 }
 
 // repeated is a block's only instance, or the collection of those that the plan has.
@@ -221,9 +242,9 @@ func (s *scope) outputs() value {
 		return s.remember("output."+name, func() value {
 			v, where, set := frame{scope: s}.argument("output."+name, []string{"value"})
 			if !set {
-				return blind
+				return blind.via(s.pins...)
 			}
-			return hop(v, where)
+			return hop(v, where).via(s.pins...)
 		})
 	})
 }

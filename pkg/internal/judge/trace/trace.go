@@ -28,6 +28,10 @@ const (
 	Literal
 	// Around is a whole collection that the value is part of. An edit there can make another member the chosen one.
 	Around
+	// Member is the line of one member of a collection.
+	Member
+	// Pin is the source or version of a module that the value passes through.
+	Pin
 	// Variable is an input of the root.
 	Variable
 	// Resource is an attribute of a managed resource instance.
@@ -51,6 +55,8 @@ type Source struct {
 	Attribute string
 	// Maybe is set for an alternative that may not be the one chosen.
 	Maybe bool
+	// Argument is set for a Hop into a module.
+	Argument bool
 }
 
 // Result is where an attribute is set, and all that goes into it, outermost first.
@@ -59,6 +65,8 @@ type Result struct {
 	Set     bool
 	Range   hcl.Range
 	Sources []Source
+	// Narrowed is set if the value is only a part of what Range sets.
+	Narrowed bool
 }
 
 // Has reports whether there is a source of a kind.
@@ -70,6 +78,7 @@ func (r Result) Has(kind Kind) bool {
 type Tracer struct {
 	plan        *plan.Plan
 	root        *scope
+	downloads   *source.Downloads
 	assignments map[string][]*hcl.Attribute
 	resources   map[string]*plan.Resource
 	// instances has the instance keys of each resource and module call, by its address without the last key.
@@ -81,9 +90,9 @@ type Tracer struct {
 }
 
 // New prepares to trace. The module is nil when the configuration is not at hand.
-func New(p *plan.Plan, module *source.Module, varFiles []string) *Tracer {
+func New(p *plan.Plan, module *source.Module, downloads *source.Downloads, varFiles []string) *Tracer {
 	t := &Tracer{
-		plan: p, assignments: module.Assignments(varFiles),
+		plan: p, downloads: downloads, assignments: module.Assignments(varFiles),
 		resources:  map[string]*plan.Resource{},
 		instances:  map[string][]address.Step{},
 		deferred:   map[string]bool{},
@@ -160,7 +169,9 @@ func (t *Tracer) scopeOf(of address.Address) (*scope, string) {
 // Declaration is what is known of the block of a resource or module call.
 type Declaration struct {
 	Declared bool
-	// Dir is the directory of the module that would declare it, and Range the block, if the HCL is at hand.
+	// InView is set if the block's HCL is at hand, and Downloaded if it lies in a module that `init` fetches.
+	InView, Downloaded bool
+	// Dir is the directory of the module that would declare it, and Range the block, if the HCL is at hand and local.
 	Dir   string
 	Range hcl.Range
 }
@@ -168,12 +179,12 @@ type Declaration struct {
 // Declaration looks a resource or module call up.
 func (t *Tracer) Declaration(of address.Address) Declaration {
 	s, block := t.scopeOf(of)
-	d := Declaration{Declared: s.declares(block)}
+	d := Declaration{Declared: s.declares(block), Downloaded: s.downloaded}
 	if s.module != nil {
 		d.Dir = s.module.Dir
 	}
 	if blocks := s.module.Blocks(block); len(blocks) > 0 {
-		d.Range = source.Extent(blocks[0])
+		d.InView, d.Range = true, source.Extent(blocks[0])
 	}
 	return d
 }
@@ -186,7 +197,7 @@ func (t *Tracer) Ignores(of address.Address, attribute string) bool {
 
 func (f frame) trace(block string, path []string) Result {
 	v, where, set := f.argument(block, path)
-	result := Result{Set: set, Range: where}
+	result := Result{Set: set, Range: where, Narrowed: v.narrowed}
 	result.Sources = slices.Concat(f.scope.pins, v.all())
 	return result
 }

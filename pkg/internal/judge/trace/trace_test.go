@@ -26,7 +26,7 @@ func tracing(t *testing.T, files map[string]string, variables string, instances 
 		changes = append(changes, testbed.ChangeJSON(instance, "create"))
 	}
 	planJSON := testbed.WithFields(testbed.PlanJSON(changes...), `"variables":{`+variables+`}`)
-	return New(parsePlan(t, planJSON), source.Load(dir, source.Terraform), []string{filepath.Join(dir, "prod.tfvars")})
+	return New(parsePlan(t, planJSON), source.Load(dir, source.Terraform), nil, []string{filepath.Join(dir, "prod.tfvars")})
 }
 
 func parsePlan(t *testing.T, text string) *plan.Plan {
@@ -158,5 +158,38 @@ func TestWithoutTheConfigurationEveryReferenceIsAnAlternative(t *testing.T) {
 		`"configuration":{"root_module":{"resources":[
 			{"address":"vm.x","expressions":{"net":{"references":["net.a.id","net.a"]}}},
 			{"address":"net.a"}]}}`))
-	testbed.Equal(t, "sources", ends(New(planned, nil, nil).Attribute("vm.x", "net")), "net.a.id?")
+	testbed.Equal(t, "sources", ends(New(planned, nil, nil, nil).Attribute("vm.x", "net")), "net.a.id?")
+}
+
+func TestOrderAndTypes(t *testing.T) {
+	const shared = `
+		variable "zones" {
+		  type    = set(string)
+		  default = ["m", "c"]
+		}
+		variable "app" {
+		  type    = object({ zones = set(string), size = optional(string, "small") })
+		  default = { zones = ["z", "b"] }
+		}
+		resource "net" "a" {}
+		resource "net" "b" {}
+	`
+	for expression, want := range map[string]string{
+		`tolist(toset(["m", "c"]))[0]`:               `'c'`,
+		`tolist(toset(["c", "m", "c"]))[1]`:          `'m'`,
+		`element(tolist(toset(["m", "c"])), 1)`:      `'1' 'm'`,
+		`[for k, v in toset(["m", "c"]) : k][0]`:     `'c'`,
+		`tolist(toset([net.a.id, net.b.id]))[0]`:     `net.a.id? net.b.id?`,
+		`[for n in toset([net.a, net.b]) : n.id][0]`: `net.a.id? net.b.id?`,
+		`toset([net.a.id, net.b.id])`:                `net.a.id net.b.id`,
+		`tolist(["m", "c"])[0]`:                      `'m'`,
+		`tolist(var.zones)[0]`:                       `'c' var.zones`,
+		`tolist(var.app.zones)[0]`:                   `'b' var.app`,
+		`var.app.size`:                               `'small' var.app`,
+		`[for n in net.a.list : n if net.b.up]`:      `net.a.list? net.b.up?`,
+	} {
+		files := map[string]string{"shared.tf": shared, "main.tf": `resource "vm" "x" { value = ` + expression + ` }`}
+		tracer := tracing(t, files, "", "vm.x", "net.a", "net.b")
+		testbed.Equal(t, expression, ends(tracer.Attribute("vm.x", "value")), want)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
@@ -18,6 +19,12 @@ type value struct {
 	keys   []string
 	listed bool
 	isList bool
+	// isSet is for a list whose keys are its elements, and unordered for one whose positions we do not know.
+	isSet, unordered bool
+	// partial is set for an object that has more members than we can name.
+	partial bool
+	// narrowed is set for the part of an argument that a path has picked.
+	narrowed bool
 	// sources go into every member; whole go only into the collection as such.
 	sources, whole []Source
 }
@@ -107,7 +114,7 @@ func (v value) toCty() (cty.Value, bool) {
 		fields[key] = item
 	}
 	if v.isList {
-		return cty.TupleVal(items), v.listed
+		return cty.TupleVal(items), v.listed && !v.unordered
 	}
 	return cty.ObjectVal(fields), v.listed
 }
@@ -152,7 +159,7 @@ func (v value) items() []value {
 
 // index chooses a member. With a key that we do not know, it may be any.
 func (v value) index(key value) value {
-	if text, known := key.text(); known {
+	if text, known := key.text(); known && !v.unordered {
 		return v.get(text).via(key.all()...)
 	}
 	return oneOf(v.items(), v).via(key.all()...)
@@ -180,6 +187,27 @@ func maybe(v value) value {
 		sources[i].Maybe = true
 	}
 	return value{sources: sources}
+}
+
+// mostAround bounds what each member of a collection carries, which would otherwise grow with the square of its size.
+const mostAround = 32
+
+// around marks lines as deciding only which member is which. Many become one stretch in each file.
+func around(sources []Source) (marked []Source) {
+	for _, s := range sources {
+		if s.Range.Filename == "" || s.Kind == Pin {
+			continue
+		}
+		at := slices.IndexFunc(marked, func(other Source) bool {
+			return other.Range == s.Range || len(sources) > mostAround && other.Range.Filename == s.Range.Filename
+		})
+		if at < 0 {
+			marked = append(marked, Source{Kind: Around, Range: s.Range})
+		} else {
+			marked[at].Range = hcl.RangeOver(marked[at].Range, s.Range)
+		}
+	}
+	return marked
 }
 
 // all is everything that the value or any part of it depends on.

@@ -7,18 +7,37 @@ import (
 )
 
 func (s *scope) variable(name string) value {
+	v := s.given(name)
+	if constraint := s.module.Attribute("var."+name, "type"); constraint != nil {
+		v = frame{scope: s, literal: true}.conform(v, constraint.Expr)
+	}
+	return v
+}
+
+func (s *scope) given(name string) value {
 	fallback := s.module.Attribute("var."+name, "default")
 	if s.parent == nil {
 		return s.input(name, fallback).via(Source{Kind: Variable, Name: name})
 	}
 	block := "module." + s.call.Name
-	if v, where, set := s.parent.frameOf(block, s.call).argument(block, []string{name}); set {
-		return hop(v, where)
+	v, where, set := s.parent.frameOf(block, s.call).argument(block, []string{name})
+	var given value
+	if set {
+		given = through(v, Source{Kind: Hop, Range: where, Argument: true})
 	}
-	if fallback != nil {
-		return hop(frame{scope: s, literal: true}.eval(fallback.Expr), fallback.Range).via(Source{Kind: Variable, Name: name})
+	if fallback == nil || set && (!v.isNull() || s.nullable(name)) {
+		return given
 	}
-	return value{}
+	return hop(frame{scope: s, literal: true}.eval(fallback.Expr), fallback.Range).via(Source{Kind: Variable, Name: name}).via(given.sources...)
+}
+
+func (s *scope) nullable(name string) bool {
+	attr := s.module.Attribute("var."+name, "nullable")
+	if attr == nil {
+		return true
+	}
+	text, _ := frame{scope: s}.eval(attr.Expr).text()
+	return text != "false"
 }
 
 // input finds the definition of a root variable that is in force. The plan has

@@ -10,15 +10,18 @@ type Outline struct {
 	// Blocks has, for "aws_vpc.this", "module.network" or "output.id", each argument's references.
 	Blocks map[string]map[string][]string
 	Calls  map[string]*Outline
+	// Sources has the source of each call.
+	Sources map[string]string
 }
 
 func outlineOf(module Value) *Outline {
-	outline := &Outline{Blocks: map[string]map[string][]string{}, Calls: map[string]*Outline{}}
+	outline := &Outline{Blocks: map[string]map[string][]string{}, Calls: map[string]*Outline{}, Sources: map[string]string{}}
 	for _, resource := range module.field("resources").Items() {
 		outline.Blocks[resource.field("address").text] = referencesOf(resource)
 	}
 	for name, call := range module.field("module_calls").fields() {
 		outline.Blocks["module."+name], outline.Calls[name] = referencesOf(call), outlineOf(call.field("module"))
+		outline.Sources[name] = call.field("source").text
 	}
 	for name, output := range module.field("outputs").fields() {
 		outline.Blocks["output."+name] = map[string][]string{"value": referencesIn(output.field("expression"))}

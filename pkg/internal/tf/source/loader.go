@@ -79,11 +79,15 @@ func (l *Loader) Load(dir string) *Module {
 	return module
 }
 
-func (l *Loader) parse(dir string) *Module {
-	module := &Module{
-		Dir: dir, CallPaths: map[string]string{}, tree: l.tree,
+func newModule(dir string, tree filetree.Tree) *Module {
+	return &Module{
+		Dir: dir, CallPaths: map[string]string{}, tree: tree,
 		blocks: map[string][]*hcl.Block{}, locals: map[string]*hcl.Attribute{}, calls: map[string]*Module{},
 	}
+}
+
+func (l *Loader) parse(dir string) *Module {
+	module := newModule(dir, l.tree)
 	l.addFiles(module, dir)
 	return module
 }
@@ -136,7 +140,7 @@ func (l *Loader) link(m *Module) {
 	for _, name := range m.names("module.") {
 		path := strings.ReplaceAll(constantString(m.Attribute("module."+name, "source")), `\`, "/")
 		m.Doubtful = m.Doubtful || path == "" || strings.Contains(path, "${")
-		if strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
+		if IsLocal(path) {
 			m.CallPaths[name] = filepath.Join(m.Dir, path)
 			m.calls[name] = l.Load(filepath.Join(m.Dir, path))
 		}

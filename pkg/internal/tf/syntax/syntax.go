@@ -17,7 +17,16 @@ const MaxNesting = 1000
 
 // File parses a file as a user saved it, as JSON if its name says so. After an error the file may be partial, or nil.
 func File(name string, data []byte) (*hcl.File, hcl.Diagnostics) {
-	if strings.HasSuffix(name, ".json") {
+	return file(name, strings.HasSuffix(name, ".json"), data)
+}
+
+// NamelessFile is File with ranges that do not name the file.
+func NamelessFile(name string, data []byte) (*hcl.File, hcl.Diagnostics) {
+	return file("", strings.HasSuffix(name, ".json"), data)
+}
+
+func file(name string, isJSON bool, data []byte) (*hcl.File, hcl.Diagnostics) {
+	if isJSON {
 		return parse(textfile.UTF8(data), name, hcl.InitialPos, hcljson.ParseWithStartPos)
 	}
 	return parse(textfile.UTF8(data), name, hcl.InitialPos, hclsyntax.ParseConfig)

@@ -51,7 +51,7 @@
   when: zone changes and zone is filled and zone is @high_availability.0.standby_availability_zone
   danger: fails a database over
   says: "{it} fails over to its standby at the apply, and its connections drop"
-  safer: If Azure has failed it over by itself, put both zones in `ignore_changes`.
+  safer: If Azure has failed it over by itself, swap the two zones, or put both in `ignore_changes` if the block is yours.
   harmless: The server stays in its zone.
   source: provider manual
 

@@ -141,7 +141,7 @@
   danger: empties a project's IAM policy
   says: With {it} go all grants on the project, which locks out everyone who has no role above it
   revert: none
-  safer: Use a `removed` block with `destroy = false`.
+  safer: Take it out of the state instead, with `state rm` or, if its whole block goes, a `removed` block with `destroy = false`.
   harmless: The project goes too.
   source: provider manual
 

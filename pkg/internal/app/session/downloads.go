@@ -1,0 +1,71 @@
+package session
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/plangate/plangate/pkg/internal/run/install"
+	"github.com/plangate/plangate/pkg/internal/support/fspath"
+	"github.com/plangate/plangate/pkg/internal/tf/source"
+)
+
+// Downloads reads the modules that the session's `init` fetched, so it comes before OpenLab and Close.
+func (s *Session) Downloads() *source.Downloads {
+	return source.ReadDownloads(s.DataDir, s.WorkDir(), install.Dialect(s.Tool))
+}
+
+// UserDownloads reads the modules that the user's own `init` fetched. A stranger could have committed those.
+func (s *Session) UserDownloads() *source.Downloads {
+	if s.Module == nil || s.checkout.Untrusted {
+		return nil
+	}
+	return source.ReadDownloads(s.UserDataDir(), s.Dir, source.OpenTofu)
+}
+
+// Fetched reports whether Terragrunt takes the root module itself from elsewhere.
+func (s *Session) Fetched() bool {
+	return s.Unit != nil && s.Unit.HasSource && s.Unit.Module == ""
+}
+
+// downloadPath matches the start of a path into a downloaded module, whose directory is named by the call's key.
+func (s *Session) downloadPath() *regexp.Regexp {
+	name := regexp.QuoteMeta(filepath.Base(s.dataDirName(s.spec.Top)))
+	return regexp.MustCompile(`(?:[^\s"'(]*[/\\])?` + name + `[/\\]modules[/\\]([\pL\pN_.-]*[\pL\pN_-])`)
+}
+
+// inModuleTerms names a downloaded module by its call, wherever a text has its directory.
+func (s *Session) inModuleTerms(text string) string {
+	pattern := s.downloadPath()
+	return pattern.ReplaceAllStringFunc(text, func(path string) string {
+		return "<module." + strings.ReplaceAll(pattern.FindStringSubmatch(path)[1], ".", ".module.") + ">"
+	})
+}
+
+// foreignPlace gives the place in the checkout that leads to a file of fetched code, and the file's own in words.
+// The path is empty if nothing is seen to lead there, and the words if the file is not fetched.
+func (s *Session) foreignPlace(file string, line int) (path string, callLine int, words string) {
+	found := s.downloadPath().FindStringSubmatch(file)
+	if found != nil {
+		words = fmt.Sprintf("At %s:%d.", s.inModuleTerms(file), line)
+	}
+	if s.Fetched() {
+		if _, err := os.Stat(fspath.Absolute(s.Dir, file)); err != nil && found == nil {
+			words = fmt.Sprintf("At %s:%d of the unit's source.", filepath.Base(file), line)
+		}
+		return filepath.Join(s.Dir, "terragrunt.hcl"), 0, words
+	}
+	if found == nil {
+		return "", 0, ""
+	}
+	caller := s.Module
+	for name := range strings.SplitSeq(found[1], ".") {
+		if blocks := caller.Blocks("module." + name); len(blocks) > 0 {
+			path, callLine = blocks[0].DefRange.Filename, blocks[0].DefRange.Start.Line
+		}
+		caller = caller.Call(name)
+	}
+	return path, callLine, words
+}
