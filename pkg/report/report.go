@@ -158,6 +158,10 @@ type Finding struct {
 	Confirmed []Place `json:"confirmed,omitempty"`
 	// Pending is set when the base branch's plan has all of this too.
 	Pending bool `json:"pending,omitempty"`
+	// MovedBlocks counts the moved blocks in Snippet, once a second plan has confirmed them.
+	MovedBlocks int `json:"moved_blocks,omitempty"`
+	// Cured is set when that plan destroyed none of the finding's addresses.
+	Cured bool `json:"cured,omitempty"`
 	// See has the runs and pull requests that the finding speaks of.
 	See []Reference `json:"see,omitempty"`
 	// Custom is set when the rule is one from the settings.

@@ -42,9 +42,14 @@ func (c *Client) Changes(ctx context.Context, number, pages int) (*changeset.Set
 // Compare lists what changed on the way to a commit or branch, since it parted from another.
 func (c *Client) Compare(ctx context.Context, from, to string) (*changeset.Set, error) {
 	reply, err := read[struct {
-		Files []changedFile `json:"files"`
+		Files  []changedFile `json:"files"`
+		Parted struct {
+			SHA string `json:"sha"`
+		} `json:"merge_base_commit"`
 	}](ctx, c, comparison(from, to)+"?per_page=1")
-	return setOf(reply.Files, len(reply.Files) >= maxComparedFiles), err
+	set := setOf(reply.Files, len(reply.Files) >= maxComparedFiles)
+	set.Base = reply.Parted.SHA
+	return set, err
 }
 
 func comparison(from, to string) string {

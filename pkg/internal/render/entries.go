@@ -7,6 +7,7 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
+	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -23,6 +24,8 @@ type entry struct {
 	// root says where, and is empty when the report has only one.
 	root          string
 	detail, cause string
+	// cures are the findings that go with this one's moved blocks.
+	cures []entry
 }
 
 const problemWeight = 3
@@ -38,13 +41,18 @@ func entries(r *report.Report, roots []cluster) []entry {
 		roots []string
 	}
 	setUp := map[string]*shared{}
+	allCured := summary.AllCured(r.Roots)
 	for _, root := range roots {
 		name := ""
 		if len(r.Roots) > 1 {
 			name = root.label()
 		}
 		blocked := addressesOf(root.Findings, func(f report.Finding) bool { return f.Severity == report.SeverityBlock })
-		for _, finding := range Telling(root.Findings) {
+		findings, cured := Telling(root.Findings), []report.Finding(nil)
+		if allCured {
+			findings, cured = splitCured(findings)
+		}
+		for _, finding := range findings {
 			if rules.TraitsOf(finding).AboutSetUp {
 				key := finding.Rule + string(finding.Severity) + finding.Summary
 				if said := setUp[key]; said != nil {
@@ -57,12 +65,60 @@ func entries(r *report.Report, roots []cluster) []entry {
 			}
 			e := findingEntry(finding, root.Root, blocked)
 			e.root = name
+			if finding.MovedBlocks > 0 {
+				e.takeIn(cured, root.Root)
+			}
 			list = append(list, e)
 		}
 		list = append(list, remarks(name, root.Errors, slices.Concat(root.Notices, readersNotice(root.Readers)))...)
 	}
-	slices.SortStableFunc(list, func(a, b entry) int { return cmp.Compare(b.urgency, a.urgency) })
+	slices.SortStableFunc(list, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(b.urgency, a.urgency), OwnFirst(a.Finding, b.Finding))
+	})
 	return list
+}
+
+// OwnFirst orders the pull request's own findings before those of pending work.
+func OwnFirst(a, b report.Finding) int {
+	switch {
+	case a.Pending == b.Pending:
+		return 0
+	case a.Pending:
+		return 1
+	}
+	return -1
+}
+
+// splitCured takes out the findings that the moved blocks of another cure.
+func splitCured(findings []report.Finding) (rest, cured []report.Finding) {
+	if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.MovedBlocks > 0 }) {
+		return findings, nil
+	}
+	for _, finding := range findings {
+		if finding.Cured && finding.MovedBlocks == 0 && finding.Exception == nil {
+			cured = append(cured, finding)
+		} else {
+			rest = append(rest, finding)
+		}
+	}
+	return rest, cured
+}
+
+// takeIn puts cured findings under an entry, which then weighs as the gravest of them. Its advice replaces theirs.
+func (e *entry) takeIn(cured []report.Finding, root report.Root) {
+	for _, finding := range cured {
+		finding.Fix, finding.Snippet = "", ""
+		under := findingEntry(finding, root, nil)
+		if under.weight > e.weight {
+			e.weight, e.icon = under.weight, under.icon
+		}
+		e.urgency = max(e.urgency, under.urgency)
+		e.cures = append(e.cures, under)
+	}
+}
+
+func (e entry) curesTitle() string {
+	return prose.Pick(e.MovedBlocks, "This block also cures ", "These blocks also cure ") + prose.Count(len(e.cures), "finding")
 }
 
 func findingEntry(finding report.Finding, root report.Root, blocked map[string]bool) entry {
@@ -76,7 +132,7 @@ func findingEntry(finding report.Finding, root report.Root, blocked map[string]b
 	}
 	// What explains a block, and holds the way out, comes before it.
 	explains := rules.TraitsOf(finding).Explains
-	if weight > 0 && explains != nil && explains(root, finding) && namesAny(finding, blocked) {
+	if weight > 0 && !finding.Pending && explains != nil && explains(root, finding) && namesAny(finding, blocked) {
 		e.urgency = 2*gate.Weight(report.SeverityBlock) + 1
 	}
 	return e

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
@@ -25,6 +26,11 @@ var markdownText = strings.NewReplacer(
 // inline turns a sentence into Markdown that holds nothing but text and code spans.
 // It must not start a line, where a dash or a digit would make a list.
 func inline(sentence string) string {
+	return linked(sentence, nil)
+}
+
+// linked is inline, with some code spans given as links.
+func linked(sentence string, links map[string]string) string {
 	var out strings.Builder
 	for _, span := range prose.Split(prose.Shorten(prose.OneLine(sentence), maxSentence)) {
 		if !span.Code {
@@ -35,7 +41,8 @@ func inline(sentence string) string {
 		if before := out.String(); before != "" && !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, " (") {
 			out.WriteString(zeroWidthSpace)
 		}
-		out.WriteString(prose.Quote(span.Text))
+		code := prose.Quote(span.Text)
+		out.WriteString(cmp.Or(links[code], code))
 	}
 	return out.String()
 }

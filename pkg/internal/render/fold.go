@@ -73,6 +73,7 @@ func signature(root report.Root) [sha256.Size]byte {
 	for _, finding := range root.Findings {
 		fmt.Fprintf(sum, "%q %q %t %q %q %q", finding.Rule, finding.Severity, finding.Accepted, finding.Addresses,
 			finding.Snippet, finding.See)
+		fmt.Fprint(sum, finding.Pending, finding.Cured)
 		if finding.Exception != nil {
 			fmt.Fprint(sum, *finding.Exception)
 		}
@@ -82,6 +83,7 @@ func signature(root report.Root) [sha256.Size]byte {
 	}
 	for _, change := range root.Changes {
 		fmt.Fprintf(sum, "%q %q %t %t %q", change.Address, change.Action, change.CreateFirst, change.Drift, change.MovedFrom)
+		fmt.Fprint(sum, change.Pending)
 		for _, attribute := range change.Attributes {
 			fmt.Fprintf(sum, "%q", attribute.Path)
 			if attribute.After != plan.Unknown {

@@ -121,6 +121,9 @@ func (m *markdown) write(all []entry) {
 	seen := map[string]bool{}
 	m.writeEntries(kept[:shown], seen)
 	m.writeTable()
+	if sentence := pendingCount(m.report.Roots...); sentence != "" {
+		m.block(sentence)
+	}
 	if folded := kept[shown:]; len(folded) > 0 {
 		noun := "more finding"
 		if folded[0].weight == 0 {
@@ -135,7 +138,8 @@ func (m *markdown) write(all []entry) {
 	if m.destructive != omitted {
 		m.writeGraph()
 	}
-	m.writeChanges(func(change report.Change) bool { return !change.Drift }, "")
+	m.writeChanges(func(change report.Change) bool { return !change.Drift && !change.Pending }, "")
+	m.writeChanges(isPendingWork, " pending on the base branch")
 	m.writeChanges(func(change report.Change) bool { return change.Drift }, " from drift")
 	if left := len(all) - len(kept) - steps; left > 0 || m.harmless != everything {
 		m.writeShortened(left)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
@@ -25,7 +26,10 @@ func (m *markdown) writeEntries(list []entry, seenFixes map[string]bool) {
 		if e.root != "" {
 			text += inline(e.root) + ": "
 		}
-		text += inline(e.Summary) + places(e.Finding, m.link) + m.references(e.See)
+		if e.Pending {
+			text += "**Pending:** "
+		}
+		text += linked(e.Summary, m.editLinks(e.Finding)) + places(e.Finding, m.link) + m.references(e.See)
 		if e.Rule != "" {
 			text += " <sub>" + inline(e.Rule) + "</sub>"
 		}
@@ -45,7 +49,23 @@ func (m *markdown) writeEntries(list []entry, seenFixes map[string]bool) {
 			m.block(strings.TrimPrefix(text, "\n"))
 		}
 		m.writeSnippet(e.Finding)
+		switch {
+		case len(e.cures) == 0:
+		case m.mildest > 0:
+			m.block(e.curesTitle() + ".")
+		default:
+			m.fold(e.curesTitle(), func() { m.writeEntries(e.cures, seenFixes) })
+		}
 	}
+}
+
+// editLinks has a link for each confirmed edit, by the words in which the summary names it.
+func (m *markdown) editLinks(finding report.Finding) map[string]string {
+	links := map[string]string{}
+	for _, edit := range finding.Confirmed {
+		links[rules.PlaceInWords(edit)] = m.link(edit, false)
+	}
+	return links
 }
 
 func (m *markdown) writeSnippet(finding report.Finding) {
@@ -83,16 +103,20 @@ func (m *markdown) references(all []report.Reference) string {
 	return " See " + prose.List(links, len(links)) + "."
 }
 
-// places names where a finding's value is set and where it comes from.
+// places names where a finding's value is set and where it comes from, unless its summary does.
 func places(f report.Finding, name func(place report.Place, atBase bool) string) string {
+	said := func(place report.Place) bool {
+		return slices.Contains(f.Confirmed, place) && strings.Contains(f.Summary, rules.PlaceInWords(place))
+	}
 	var parts []string
-	if f.File != "" {
-		parts = append(parts, name(report.Place{File: f.File, Line: f.Line}, f.AtBase))
+	switch place := (report.Place{File: f.File, Line: f.Line}); {
+	case f.File == "":
+	case f.AtBase:
+		parts = append(parts, "was at "+name(place, true))
+	case !said(place):
+		parts = append(parts, name(place, false))
 	}
-	if f.File != "" && f.AtBase {
-		parts[0] = "was at " + parts[0]
-	}
-	if f.Origin != nil {
+	if f.Origin != nil && !said(*f.Origin) {
 		parts = append(parts, "value from "+name(*f.Origin, false))
 	}
 	if len(parts) == 0 {
@@ -101,10 +125,14 @@ func places(f report.Finding, name func(place report.Place, atBase bool) string)
 	return " (" + strings.Join(parts, ", ") + ")"
 }
 
+// link takes a place without a line for a file that the pull request deletes or empties.
 func (m *markdown) link(place report.Place, atBase bool) string {
-	label := prose.Code(fmt.Sprintf("%s:%d", place.File, place.Line))
-	commit := m.report.Commit
-	if atBase {
+	label := rules.PlaceInWords(place)
+	commit, anchor := m.report.Commit, ""
+	if place.Line > 0 {
+		anchor = fmt.Sprintf("#L%d", place.Line)
+	}
+	if atBase || place.Line == 0 {
 		commit = m.report.Base
 	}
 	if m.RepositoryURL == "" || commit == "" || !filepath.IsLocal(place.File) || len(commit+place.File) > maxDetailLine {
@@ -114,7 +142,7 @@ func (m *markdown) link(place report.Place, atBase bool) string {
 	for i, step := range steps {
 		steps[i] = url.PathEscape(step)
 	}
-	return fmt.Sprintf("[%s](%s/blob/%s#L%d)", label, m.RepositoryURL, strings.Join(steps, "/"), place.Line)
+	return fmt.Sprintf("[%s](%s/blob/%s%s)", label, m.RepositoryURL, strings.Join(steps, "/"), anchor)
 }
 
 // writeChanges folds the changes that keep accepts, with which at the end of the title.

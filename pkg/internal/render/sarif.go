@@ -90,7 +90,7 @@ func sarifResult(root report.Root, finding report.Finding) object {
 	if finding.Snippet != "" {
 		result["message"] = message(finding.Summary, finding.Fix, strings.Join(strings.Fields(finding.Snippet), " "))
 	}
-	if finding.Origin != nil {
+	if finding.Origin != nil && finding.Origin.Line > 0 {
 		origin := sarifLocation(*finding.Origin)
 		origin["message"] = message("The value comes from here.")
 		result["relatedLocations"] = []object{origin}

@@ -69,10 +69,10 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 			title += "; state lock: " + words
 		}
 		out.WriteString(t.paint(bold, title) + "\n")
-		for change := range destructiveFirst(root.Changes) {
-			for _, line := range diffLines(change, everything) {
-				out.WriteString(t.paint(signStyles[line[0]], line) + "\n")
-			}
+		t.changes(&out, root, func(change report.Change) bool { return !isPendingWork(change) })
+		if sentence := pendingCount(root); sentence != "" {
+			out.WriteString("\n" + t.paint(bold, sentence) + "\n")
+			t.changes(&out, root, isPendingWork)
 		}
 		out.WriteString("\n")
 	}
@@ -99,6 +99,17 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 	return out.String() + t.paint(bold+";"+verdictStyles[gate.Rank(r.Verdict)], verdict) + "\n"
 }
 
+func (t Terminal) changes(out *strings.Builder, root report.Root, keep func(report.Change) bool) {
+	for change := range destructiveFirst(root.Changes) {
+		if !keep(change) {
+			continue
+		}
+		for _, line := range diffLines(change, everything) {
+			out.WriteString(t.paint(signStyles[line[0]], line) + "\n")
+		}
+	}
+}
+
 // Problems gives everything that kept the review from being whole, for stderr.
 func (t Terminal) Problems(r *report.Report) string {
 	var out strings.Builder
@@ -112,10 +123,16 @@ func (t Terminal) Problems(r *report.Report) string {
 
 func (t Terminal) entry(out *strings.Builder, e entry) {
 	text := t.Sentence(e.Summary)
+	if e.Pending {
+		text = t.paint(bold, "Pending:") + " " + text
+	}
 	if e.root != "" {
 		text = t.Sentence(e.root) + ": " + text
 	}
 	text += places(e.Finding, func(place report.Place, _ bool) string {
+		if place.Line == 0 {
+			return prose.OneLine(place.File)
+		}
 		return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
 	})
 	if e.Rule != "" {
@@ -139,5 +156,12 @@ func (t Terminal) entry(out *strings.Builder, e entry) {
 	}
 	for _, line := range snippetLines(e.Snippet) {
 		out.WriteString(strings.TrimRight("        "+line, " ") + "\n")
+	}
+	if len(e.cures) > 0 {
+		out.WriteString("      " + e.curesTitle() + ":\n")
+	}
+	for _, cured := range e.cures {
+		out.WriteString("      ")
+		t.entry(out, cured)
 	}
 }

@@ -67,6 +67,17 @@ func (b *bot) readFromBase(ctx context.Context, path string) ([]byte, error) {
 	return nil, err
 }
 
+// readBefore gives a file as it was where the checkout left the base branch. What that branch has changed since
+// would look like edits of the pull request.
+func (b *bot) readBefore(ctx context.Context, missed *changeset.Set, path string) ([]byte, error) {
+	if missed.Base != "" && len(missed.Files) > 0 {
+		if data, err := b.client.ReadFile(ctx, missed.Base, path); err == nil {
+			return data, nil
+		}
+	}
+	return b.readFromBase(ctx, path)
+}
+
 // changes asks GitHub, and else the checkout. If neither can tell, the list is partial and every root is planned.
 func (b *bot) changes(ctx context.Context) *changeset.Set {
 	if b.commit == "" {
@@ -89,7 +100,8 @@ func (b *bot) changes(ctx context.Context) *changeset.Set {
 		}
 	}
 	if len(set.Files) > 0 {
-		set.Base, set.ReadBase = b.base.SHA, func(path string) ([]byte, error) { return b.readFromBase(ctx, path) }
+		set.Base = b.base.SHA
+		set.ReadBase = func(path string) ([]byte, error) { return b.readBefore(ctx, set.Missed(), path) }
 		merged := b.mergeCommit(ctx)
 		if merged != "" {
 			set.FitTo(b.repo.Top)

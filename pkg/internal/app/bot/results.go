@@ -106,19 +106,38 @@ func (b *bot) annotate(result *report.Report, written []actions.Annotation) {
 	for _, notice := range result.Notices {
 		add(actions.Warning, "plangate", "", 0, notice)
 	}
+	for _, finding := range annotatedFindings(result) {
+		level, title := annotationLevels[gate.Weight(finding.Severity)], finding.Rule+" in "+render.Plain(finding.dir)
+		if finding.Accepted {
+			level = actions.Notice
+		}
+		if finding.AtBase {
+			finding.File = "" // the line is not in this commit
+		}
+		if finding.Pending {
+			// In the diff, it would read as a fault of that line.
+			title, finding.File, finding.Line, finding.Origin = "Pending: "+title, "", 0, nil
+		}
+		// A deleted file has no line.
+		if origin := finding.Origin; origin != nil && origin.Line > 0 {
+			add(level, title, origin.File, origin.Line, finding.Summary, finding.Fix)
+		}
+		add(level, title, finding.File, finding.Line, append([]string{finding.Summary, finding.Fix}, strings.Split(finding.Snippet, "\n")...)...)
+	}
+}
+
+type findingIn struct {
+	report.Finding
+	dir string
+}
+
+// annotatedFindings puts pending work last, where it takes no place from the pull request's own.
+func annotatedFindings(result *report.Report) (all []findingIn) {
 	for _, root := range result.Roots {
 		for _, finding := range render.Telling(root.Findings) {
-			level, title := annotationLevels[gate.Weight(finding.Severity)], finding.Rule+" in "+render.Plain(root.Dir)
-			if finding.Accepted {
-				level = actions.Notice
-			}
-			if finding.AtBase {
-				finding.File = "" // the line is not in this commit
-			}
-			if origin := finding.Origin; origin != nil {
-				add(level, title, origin.File, origin.Line, finding.Summary, finding.Fix)
-			}
-			add(level, title, finding.File, finding.Line, append([]string{finding.Summary, finding.Fix}, strings.Split(finding.Snippet, "\n")...)...)
+			all = append(all, findingIn{finding, root.Dir})
 		}
 	}
+	slices.SortStableFunc(all, func(a, b findingIn) int { return render.OwnFirst(a.Finding, b.Finding) })
+	return all
 }

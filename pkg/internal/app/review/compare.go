@@ -34,7 +34,7 @@ type doubt struct {
 // sighting says: whatever goes wrong here, the review stands.
 func (o *observer) compare(ctx context.Context, s *session.Session, seen *sighting) {
 	c := o.checkout
-	if c.Settings.Compare == config.CompareNever || c.Changes == nil || (history{c, s}).isNew() {
+	if o.options.WithoutBase || c.Settings.Compare == config.CompareNever || c.Changes == nil || (history{c, s}).isNew() {
 		return
 	}
 	findings := rules.Check(&rules.Input{Plan: seen.plan, Why: seen.why, Policy: s.Target.Settings.Policy, Now: time.Now()})

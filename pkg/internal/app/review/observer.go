@@ -31,9 +31,9 @@ func newObserver(c *checkout.Checkout, options Options) *observer {
 	return &observer{checkout: c, options: options, sessions: session.NewGroup(c)}
 }
 
-// Observe plans one target. What goes wrong is part of the observation.
+// Observe plans one target, and not its base commit. What goes wrong is part of the observation.
 func Observe(ctx context.Context, c *checkout.Checkout, target targets.Target, options Options) Observation {
-	target.AnyWorkspace = false
+	target.AnyWorkspace, options.WithoutBase = false, true
 	o := newObserver(c, options)
 	return o.observe(ctx, target, o.logAtOnce)
 }

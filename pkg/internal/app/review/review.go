@@ -30,6 +30,8 @@ type Options struct {
 	Shard       *report.Shard
 	LockTimeout time.Duration
 	FailOn      gate.FailOn
+	// WithoutBase saves the base commit's plan and the experiments, where nobody asks whose edit a finding is.
+	WithoutBase bool
 	// Neighbours is nil when GitHub is not at hand.
 	Neighbours func(context.Context) Neighbours
 }

@@ -33,6 +33,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) *report.Rep
 		c = &here
 		nameless = false
 	}
+	options.Plan.WithoutBase = true
 	result := review.Run(ctx, c, options.Plan)
 	lockUnread := func(root report.Root) bool { return root.Lock == nil && len(root.Errors) == 0 }
 	switch {

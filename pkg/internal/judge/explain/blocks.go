@@ -18,7 +18,9 @@ type MovedBlock struct {
 }
 
 func (b MovedBlock) String() string {
-	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", b.From, b.To)
+	text := fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", b.From, b.To)
+	// In a key, this would be a command to a GitHub runner, and is printed with an escape that HCL does not have.
+	return strings.ReplaceAll(text, "##[", `#\u0023[`)
 }
 
 // A candidate is a moved block inside every instance of the module scope.
@@ -158,6 +160,14 @@ func (c coverer) below(block candidate, end address.Address) []*plan.Resource {
 		return c.under[end.Block()]
 	}
 	return c.under[end.String()]
+}
+
+// MayCrossPackages reports whether a block reaches into a module that is not known to be local.
+func (e *Explanation) MayCrossPackages(block MovedBlock) bool {
+	return block.Dir == "" && slices.ContainsFunc([]string{block.From, block.To}, func(end string) bool {
+		steps := address.Parse(end)
+		return len(steps) > 2 && steps[0].Name == "module" && e.tracer.Declaration(steps).Dir == ""
+	})
 }
 
 // RelativeDir is a block's directory from the repository's top.

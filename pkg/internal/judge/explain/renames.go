@@ -22,6 +22,14 @@ type Renames struct {
 	// Confirmed is set once a second plan has kept every pair; Remaining is how much it still destroyed.
 	Confirmed bool
 	Remaining int
+
+	// spared are the resources that are destroyed, and that the confirming plan kept.
+	spared map[*plan.Resource]bool
+}
+
+// Spare reports whether a second plan has shown that the moved blocks keep a resource from being destroyed.
+func (r *Renames) Spare(resource *plan.Resource) bool {
+	return r.spared[resource]
 }
 
 // Pair is one object under its old and its new address.
@@ -224,15 +232,37 @@ func (e *Explanation) Judge(created, destroyed map[string]bool) {
 	})
 	r.Confirmed = len(r.Pairs) == suggested
 	r.Remaining = len(destroyed)
+	r.spared = map[*plan.Resource]bool{}
+	carried := e.typesCarriedOff(destroyed)
 	for _, resource := range e.in.Plan.Resources {
-		// That plan does not refresh, so it misses what drift destroys.
-		switch spared := resource.Destroyed() && !destroyed[resource.Address]; {
-		case spared && len(resource.Reverts) > 0:
-			r.Remaining++
-		case spared && r.Confirmed:
-			e.misplaced[resource] = true
+		stillGoes := slices.ContainsFunc(resource.EngineAddresses(), func(name string) bool { return destroyed[name] })
+		switch {
+		case !resource.Destroyed() || resource.Deferred || stillGoes:
+		case len(resource.Reverts) > 0:
+			r.Remaining++ // that plan does not refresh, so it misses what drift destroys
+		case resource.Action == report.Delete && !e.misplaced[resource] && carried[resource.Type]:
+		case r.Confirmed:
+			e.misplaced[resource], r.spared[resource] = true, true
 		}
 	}
+}
+
+// typesCarriedOff has the types that a second plan destroys under a new address. A block for a whole module or
+// resource also moves the objects that really go.
+func (e *Explanation) typesCarriedOff(destroyed map[string]bool) map[string]bool {
+	unknown := maps.Clone(destroyed)
+	for _, resource := range e.in.Plan.Resources {
+		if resource.Destroyed() {
+			for _, name := range resource.EngineAddresses() {
+				delete(unknown, name)
+			}
+		}
+	}
+	types := map[string]bool{}
+	for name := range unknown {
+		types[address.Parse(name).Type()] = true
+	}
+	return types
 }
 
 // Discard drops every pair, when the engine refuses the blocks: a wrong suggestion is worse than none.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
@@ -41,6 +42,9 @@ func checkRenames(in *Input) []report.Finding {
 		}
 		finding.Summary += in.saving(len(blocks))
 		finding.Fix, finding.Snippet = in.howToMove(blocks)
+		if renames.Confirmed {
+			finding.MovedBlocks = len(blocks)
+		}
 		findings = append(findings, finding)
 	}
 	for _, doubt := range renames.Doubts {
@@ -54,6 +58,19 @@ func checkRenames(in *Input) []report.Finding {
 				", but the matches are equally good, so none is suggested.",
 			Fix: "If you know which is which, write the `moved` blocks yourself.",
 		})
+	}
+	return findings
+}
+
+// withCures marks the findings that go once the confirmed moved blocks are added.
+func (in *Input) withCures(findings []report.Finding) []report.Finding {
+	if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.MovedBlocks > 0 }) {
+		return findings
+	}
+	stillGoes := func(address string) bool { return !in.Why.Renames.Spare(in.Why.Resource(address)) }
+	for i, finding := range findings {
+		aboutDestroys := finding.MovedBlocks > 0 || TraitsOf(finding).AboutDestroys
+		findings[i].Cured = aboutDestroys && len(finding.Addresses) > 0 && !slices.ContainsFunc(finding.Addresses, stillGoes)
 	}
 	return findings
 }
@@ -73,21 +90,37 @@ func (in *Input) saving(blocks int) string {
 }
 
 func (in *Input) howToMove(blocks []explain.MovedBlock) (fix, snippet string) {
-	var parts []string
-	if !in.engineSince("1.1") {
-		for _, pair := range in.Why.Renames.Pairs {
-			parts = append(parts, in.Tool+" state mv "+shellWord(pair.From.Address)+" "+shellWord(pair.To.Address)+"\n")
-		}
-		return "This engine has no `moved` blocks, so run this just before the apply:", strings.Join(parts, "")
+	switch {
+	case !in.engineSince("1.1"):
+		return "This engine has no `moved` blocks, so run this just before the apply:", in.stateMoves()
+	case !in.engineSince("1.3") && !in.Why.Renames.Confirmed && slices.ContainsFunc(blocks, in.Why.MayCrossPackages):
+		return "This engine takes no `moved` block that reaches into a downloaded module, so run this just before the apply:",
+			in.stateMoves()
 	}
+	inModules := slices.ContainsFunc(blocks, func(block explain.MovedBlock) bool { return block.Dir != "" })
+	var parts []string
 	for _, block := range blocks {
-		if block.Dir != "" {
+		switch {
+		case block.Dir != "":
 			parts = append(parts, "# in "+prose.OneLine(in.Why.RelativeDir(block))+"\n"+block.String())
-		} else {
+		case inModules:
+			parts = append(parts, "# in the root module\n"+block.String())
+		default:
 			parts = append(parts, block.String())
 		}
 	}
+	if inModules {
+		return "Add each block to the module that its comment names, or run `plangate fix`:", strings.Join(parts, "\n")
+	}
 	return "Add this to the configuration, or run `plangate fix`:", strings.Join(parts, "\n")
+}
+
+func (in *Input) stateMoves() string {
+	var commands strings.Builder
+	for _, pair := range in.Why.Renames.Pairs {
+		commands.WriteString(in.Tool + " state mv " + shellWord(pair.From.Address) + " " + shellWord(pair.To.Address) + "\n")
+	}
+	return commands.String()
 }
 
 func shellWord(text string) string {

@@ -19,17 +19,23 @@ const AcceptedMark = "Accepted: "
 func Headline(r *report.Report, failOn gate.FailOn) string {
 	roots := ByRisk(r.Roots)
 	worst := slices.DeleteFunc(slices.Clone(roots), func(root report.Root) bool { return root.Verdict != r.Verdict })
+	reason := func(gravest []report.Root) string {
+		if AllCured(roots) {
+			return cure(roots)
+		}
+		return ownDanger(gravest)
+	}
 	switch code := gate.ExitCode(r.Verdict, failOn); {
 	case code == gate.ExitError:
 		return "Could not review" + where(" ", worst)
 	case code == gate.ExitBlocked:
-		return "Blocked: " + danger(keepFindings(worst, isOpen))
+		return "Blocked: " + reason(keepFindings(worst, isOpen))
 	case slices.ContainsFunc(roots, HasAccepted):
-		return AcceptedMark + danger(keepFindings(roots, isAccepted))
+		return AcceptedMark + reason(keepFindings(roots, isAccepted))
 	case r.Verdict == report.Block:
-		return "Dangerous, but not enforced: " + danger(worst)
+		return "Dangerous, but not enforced: " + reason(worst)
 	case r.Verdict == report.Warn:
-		return "Check: " + danger(worst)
+		return "Check: " + reason(worst)
 	case len(roots) == 0:
 		return "No root module is affected"
 	}

@@ -89,3 +89,35 @@ func TestTheHeadlineNamesTheDangers(t *testing.T) {
 		testbed.Equal(t, "headline", headlineOf(gate.OnBlock, rootWith("prod", findings...)), want)
 	}
 }
+
+func TestHeadlineOfPendingWork(t *testing.T) {
+	pending, mild := blocking("data-loss"), blocking("drift")
+	pending.Pending, mild.Severity = true, report.SeverityWarn
+	testbed.Equal(t, "beside a milder one", headlineOf(gate.OnBlock, rootWith("prod", pending, mild)),
+		"Blocked: destroys 2 resources that hold data in `prod` (pending work, not from this pull request)")
+	testbed.Equal(t, "beside one as grave", headlineOf(gate.OnBlock, rootWith("a", pending, mild), rootWith("b", blocking("mass-destroy"))),
+		"Blocked: destroys 2 of 4 resources in `b`")
+
+	theirs, mine := blocking("destroy"), blocking("destroy")
+	theirs.Pending = true
+	root := rootWith(".", theirs, mine)
+	root.Counts.Create, root.Changes[0] = 1, report.Change{Action: report.Delete, Pending: true}
+	testbed.Equal(t, "its own tally", headlineOf(gate.OnBlock, root), "Blocked: 1 to create, 1 to destroy")
+}
+
+func TestHeadlineOfCuredFindings(t *testing.T) {
+	loss, moves, local, other := blocking("data-loss"), blocking("missing-moved"), blocking("local-state"), blocking("drift")
+	loss.Cured, loss.Addresses = true, []string{"a.b", "a.d"}
+	moves.Cured, moves.MovedBlocks = true, 2
+	moves.Severity, local.Severity, other.Severity = report.SeverityWarn, report.SeverityWarn, report.SeverityWarn
+	accepted := loss
+	accepted.Accepted = true
+	for want, roots := range map[string][]report.Root{
+		"Blocked: a rename would destroy 3 resources. Two `moved` blocks prevent it":                {rootWith(".", loss, moves, local)},
+		AcceptedMark + "a rename would destroy 3 resources in `a`. Two `moved` blocks prevent it":   {rootWith("a", accepted, moves)},
+		"Blocked: a rename would destroy 5 resources in 2 roots. Adding `moved` blocks prevents it": {rootWith("a", loss, moves), rootWith("b", moves)},
+		"Blocked: destroys 2 resources that hold data in `a`":                                       {rootWith("a", loss, moves), rootWith("b", other)},
+	} {
+		testbed.Equal(t, "headline", headlineOf(gate.OnBlock, roots...), want)
+	}
+}

@@ -43,11 +43,26 @@ func TestAdviceFitsTheEngine(t *testing.T) {
 	enterEmptyDir(t)
 	for _, c := range []struct{ name, version, says string }{
 		{"rename", "1.0.11", "terraform state mv 'aws_ecr_repository.app' 'aws_ecr_repository.storefront'"},
+		{"rename", "1.2.9", "from = module.logs\n"},
 		{"rename", "1.6.0", "`terraform state rm`"},
 		{"name-clash", "1.4.0", "terraform import 'aws_iam_user.ci' 'deploy'"},
 	} {
 		write(t, "plan.json", strings.ReplaceAll(testbed.ReadFile(t, scenario{c.name}.path("plan.json")), "1.15.5", c.version))
 		testbed.Contains(t, plangate(t, "review", "--plan=plan.json", "--fail-on=never").exits(t, 0).stdout, c.says)
+	}
+}
+
+func TestAnOldEngineGetsNoBlockThatReachesIntoAnotherPackage(t *testing.T) {
+	enterEmptyDir(t)
+	planned := testbed.PlanJSON(
+		testbed.ChangeJSON("aws_sqs_queue.jobs", "delete", `"before":{"name":"jobs"}`),
+		testbed.ChangeJSON("module.queue.aws_sqs_queue.this", "create", `"after":{"name":"jobs"}`))
+	for version, says := range map[string]string{
+		"1.2.9": "terraform state mv 'aws_sqs_queue.jobs' 'module.queue.aws_sqs_queue.this'",
+		"1.3.0": "to   = module.queue.aws_sqs_queue.this",
+	} {
+		write(t, "plan.json", `{"terraform_version":"`+version+`",`+planned[1:])
+		testbed.Contains(t, plangate(t, "review", "--plan=plan.json").exits(t, 2).stdout, says)
 	}
 }
 

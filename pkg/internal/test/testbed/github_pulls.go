@@ -42,7 +42,8 @@ func (p *Pull) Open(m *Machine, base, head string) {
 }
 
 // Diff lists the files that differ between two commits, as the API does.
-func Diff(m *Machine, base, head string) (files []Object) {
+func Diff(m *Machine, base, head string) []Object {
+	files := []Object{}
 	for line := range strings.Lines(m.Run("git", "diff", "--name-status", "--find-renames", base, head)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		_, hunks, _ := strings.Cut(m.Run("git", append([]string{"diff", "--find-renames", base, head, "--"}, fields[1:]...)...), "\n@@")
