@@ -113,6 +113,11 @@ func (t *trials) planBase(ctx context.Context) error {
 	}
 	t.base = base
 	seen := t.seen
+	// The base is planned against a state from which the pull request's provider has dropped these.
+	maps.DeleteFunc(base.same, func(r *plan.Resource, _ bool) bool {
+		_, left := seen.why.LeftBehind(r)
+		return left
+	})
 	for _, d := range t.doubts {
 		if base.outcomes[d.Subject] == experiment.Stays && base.same[d.Resource] {
 			seen.why.Prove(d.Subject, explain.Proof{OnBase: true})
@@ -138,7 +143,7 @@ func (t *trials) planBase(ctx context.Context) error {
 func cancelled(base *trial, head *plan.Plan) []string {
 	left := maps.Clone(base.effects.Actions)
 	for _, r := range head.Resources {
-		if r.Action != report.Keep {
+		if r.Action != report.Keep || r.MovedFrom != "" {
 			for _, name := range r.EngineAddresses() {
 				delete(left, name)
 			}

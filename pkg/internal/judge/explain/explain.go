@@ -47,6 +47,7 @@ type Explanation struct {
 	proofs     map[Subject]Proof
 	// providersChanged remembers ProvidersChanged, which parses files.
 	providersChanged func() bool
+	reasons          reasons
 }
 
 // New works the explanation out.
@@ -64,6 +65,7 @@ func New(in Input) *Explanation {
 		e.base = source.NewLoader(in.Changes.BaseIn(in.Top), source.OpenTofu)
 	}
 	e.providersChanged = sync.OnceValue(e.ProvidersChanged)
+	e.prepareReasons()
 	e.findCauses()
 	e.findShifts()
 	e.findRenames()

@@ -37,7 +37,9 @@ func (e *Explanation) Locate(r *plan.Resource) Location {
 }
 
 func (e *Explanation) traceLocation(r *plan.Resource) Location {
-	switch {
+	switch wrong := e.WrongMove(r); {
+	case wrong != nil:
+		return Location{Place: wrong.Place, Sure: true}
 	case r.Action == report.Delete && r.Deposed == "", r.Action == report.Forget:
 		return e.locateRemoval(address.Parse(r.Address))
 	case r.Action == report.Replace:

@@ -41,6 +41,9 @@ func (e *Explanation) Prove(subject Subject, proof Proof) {
 		e.proofs = map[Subject]Proof{}
 	}
 	e.proofs[subject] = proof
+	if proof.OnBase || len(proof.Edits) > 0 {
+		e.reasons.proved[subject.Resource] = true
+	}
 	cause := e.causeOf[subject.Resource]
 	if cause == nil || subject.Rule != "" {
 		return

@@ -89,7 +89,7 @@ func (e *Explanation) findRenames() {
 		}
 	}
 	movable := func(r *plan.Resource, action report.Action) bool {
-		plain := r.Deposed == "" && !r.Deferred && !r.Vanished && r.MovedFrom == ""
+		plain := r.Deposed == "" && !r.Deferred && !r.Vanished && r.MovedFrom == "" && e.WrongMove(r) == nil
 		return r.Action == action && plain && !m.misplaced[r] && !strings.Contains(r.Address, secret.Placeholder)
 	}
 	for _, r := range e.in.Plan.Resources {

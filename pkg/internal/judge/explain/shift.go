@@ -19,6 +19,10 @@ type Shift struct {
 	Affected []*plan.Resource
 	// Stay are the elements that only got another index, and Go those that really leave.
 	Stay, Go []Element
+	// Come are the elements that are new, at their new index.
+	Come []Element
+	// Numbered is set if the instances also have values that go with their index, such as an address range.
+	Numbered bool
 	Where    Location
 }
 
@@ -94,22 +98,31 @@ func (e *Explanation) shiftIn(f *family) (Shift, bool) {
 		}
 	}
 	heirs := map[*plan.Resource]*plan.Resource{}
-	moved := 0
+	moved, numbered := 0, false
 	for _, r := range f.members {
 		old := holders[r.After().Field(mark).Digest()]
-		if r.Action != report.Delete && len(old) == 1 && !keepsItsIdentity(r, old[0]) {
-			heirs[old[0]] = r
-			if old[0] != r {
-				moved++
-			}
+		if r.Action == report.Delete || len(old) != 1 {
+			continue
+		}
+		// Such an heir is no sign of a shift, but where there is one, its element stays.
+		heirs[old[0]] = r
+		if keepsItsIdentity(r, old[0]) {
+			numbered = true
+		} else if old[0] != r {
+			moved++
 		}
 	}
 	if moved == 0 {
 		return Shift{}, false
 	}
-	shift := Shift{List: f.list, Where: e.locateValue(e.tracer.Repetition(f.list), e.block(f.list), plan.Value{}, plan.Value{})}
+	shift := Shift{List: f.list, Numbered: numbered, Where: e.locateValue(e.tracer.Repetition(f.list), e.block(f.list), plan.Value{}, plan.Value{})}
 	if where := e.Locate(sample); shift.Where.Origin == nil {
 		shift.Where.Origin = where.Origin
+	}
+	for _, r := range f.members {
+		if label := r.After().Field(mark); r.Action != report.Delete && len(holders[label.Digest()]) == 0 {
+			shift.Come = append(shift.Come, Element{address.Parse(r.Address)[:len(f.list)].String(), e.keyLabel(r, mark, f.list, r.Show(label))})
+		}
 	}
 	for _, r := range f.all {
 		if !r.Exists() {

@@ -20,7 +20,7 @@ func Check(in *Input) []report.Finding {
 		own.excepted = excepted
 		return rule.check(&own)
 	})
-	return in.withCures(in.withProofs(findings))
+	return in.withCures(in.withProofs(in.withReasons(findings)))
 }
 
 // Weight orders severities. One that we do not know counts as the gravest.

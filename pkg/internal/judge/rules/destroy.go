@@ -11,8 +11,10 @@ import (
 
 var destroy = Rule{
 	ID: "destroy", Default: report.SeverityWarn, check: checkDeletes, byAddress: true,
-	Fires:    "A resource is deleted.",
-	Detail:   "It says why, and points to the `count` or `for_each` that dropped it, or to its deleted block.",
+	Fires: "A resource is deleted.",
+	Detail: "It says why, and points to the `count` or `for_each` that dropped it, or to its deleted block. " +
+		"It names the edited variable or module argument behind that, a module's upgrade with both versions, " +
+		"or a `moved` block with a wrong address.",
 	Scenario: "mass-destroy",
 	Traits:   Traits{AboutDestroys: true},
 }
@@ -36,6 +38,8 @@ func (in *Input) deleteFix(r *plan.Resource) string {
 	switch {
 	case r.Deposed != "", in.Why.Explains(r):
 		return ""
+	case in.Why.Locate(r).Untouched && r.Reason != "delete_because_no_resource_config":
+		return "Find out what drops it before this is applied."
 	case r.Reason == "delete_because_count_index", r.Reason == "delete_because_each_key":
 		return "To keep it, undo that change."
 	case in.Why.CanBeRemoved(r) && in.Why.Foreign(r):

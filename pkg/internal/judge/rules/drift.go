@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -14,16 +15,39 @@ var drift = Rule{
 	ID: "drift", Default: report.SeverityWarn, check: checkDrift, byAddress: true,
 	Fires: "The plan would undo a change made outside the engine, or create again what was deleted there.",
 	Detail: "It shows the value that would be lost. What a refresh merely rewrites, and drift that the plan " +
-		"leaves alone, are not reported.",
+		"leaves alone, are not reported. Neither is a changed `default_tags` value. If the pull request gives a resource " +
+		"another provider, account or region, it says that the old object is left behind.",
 	Scenario: "drift",
 	Traits: Traits{
-		Headline: func(e Extent) string {
-			return e.Locate("undoes manual changes to " + prose.Count(e.Named, "resource"))
-		},
+		Headline:  driftHeadline,
 		OfUpdates: DriftedAttributes,
 		InDrift:   ChangedByHand,
 	},
 }
+
+// driftHeadline knows what is left behind by its being created without drift.
+func driftHeadline(e Extent) string {
+	left := 0
+	for _, root := range e.Roots {
+		named := addressSet{}
+		for _, finding := range root.Findings {
+			for _, address := range finding.Addresses {
+				named[address] = true
+			}
+		}
+		for _, change := range root.Changes {
+			if named[change.Address] && change.Action == report.Create && !change.Drift {
+				left++
+			}
+		}
+	}
+	if left > 0 {
+		return e.Locate("leaves " + prose.Count(left, "resource") + " behind, unmanaged")
+	}
+	return e.Locate("undoes manual changes to " + prose.Count(e.Named, "resource"))
+}
+
+const driftFix = "Before the next apply, put the real value in the code, or change it back where it was changed."
 
 func checkDrift(in *Input) []report.Finding {
 	var findings []report.Finding
@@ -31,6 +55,10 @@ func checkDrift(in *Input) []report.Finding {
 		return fmt.Sprint(paths(r.Reverts)), r.Vanished || len(r.Reverts) > 0
 	}) {
 		outside := " outside " + in.engineName()
+		if redirection, found := in.Why.LeftBehind(g[0]); found {
+			findings = append(findings, leftBehind(g, redirection))
+			continue
+		}
 		if g[0].Vanished {
 			findings = append(findings, in.finding(g,
 				g.subject()+g.pick(" was", " were")+" deleted"+outside+", and would be created again.",
@@ -55,4 +83,15 @@ func checkDrift(in *Input) []report.Finding {
 			fix))
 	}
 	return findings
+}
+
+func leftBehind(g group, redirection explain.Redirection) report.Finding {
+	return placed(report.Finding{
+		Addresses: g.addresses(),
+		Summary: g.subject() + " would be created anew, as " + describeRedirection(redirection) + ", where " +
+			g.pick("it is", "they are") + " not found. " + g.pick("The old one is", "The old ones are") +
+			" left behind, running and no longer managed.",
+		Fix: "If it should stay where it is, undo that change. To move it, add a resource under a new name, " +
+			"and remove this one, with its old provider, once its data is copied.",
+	}, explain.Location{Place: redirection.Place})
 }

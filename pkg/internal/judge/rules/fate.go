@@ -54,6 +54,8 @@ func (in *Input) because(g group) string {
 	switch forcing := in.forcing(r); {
 	case r.Deposed != "":
 		return "to finish an earlier replacement"
+	case in.Why.WrongMove(r) != nil:
+		return "because of a wrong address"
 	case r.Action == report.Replace && in.Why.CauseOf(r).Resource != r:
 		return "as a result of the change to " + prose.Code(in.Why.CauseOf(r).Resource.Address)
 	case known && len(g) > 1 && wording[1] != "":
@@ -103,7 +105,7 @@ func transition(attribute report.Attribute) string {
 
 // otherwise says what else could be behind a change that the pull request does not lead to.
 func (in *Input) otherwise(r *plan.Resource, where explain.Location) string {
-	if !where.Untouched {
+	if !where.Untouched || in.Why.IsProved(r) || in.reasonFor(explain.Subject{Resource: r}, nil).sentence != "" {
 		return ""
 	}
 	const untouched = " This pull request changes nothing that leads to it"

@@ -18,7 +18,8 @@ var forcedReplacement = Rule{
 	Detail: "There is one finding for each root cause, with the replacements that follow from it. It is only a " +
 		"note for types that are replaced by design, such as task definitions, layer versions and API " +
 		"deployments; `routine` in the settings adds more. It advises `create_before_destroy` only where the new " +
-		"object can exist beside the old one.",
+		"object can exist beside the old one. It names the upgrade of a module or provider with both versions, and a " +
+		"`depends_on` that puts off the read of a data source.",
 	Scenario: "cascade",
 	Traits:   Traits{AboutDestroys: true, Explains: startsLargeCascade},
 }
@@ -112,7 +113,9 @@ func (in *Input) replacementFix(r *plan.Resource) string {
 	switch {
 	case in.Why.Explains(r):
 		return "The `moved` blocks in this review keep it."
-	case cause.Resource != r:
+	case cause.Where.Untouched && in.driftBehind(r) != nil:
+		return driftFix
+	case cause.Resource != r && !cause.Where.Untouched:
 		return "To keep it, undo the change to " + prose.Code(cause.Resource.Address) + "."
 	case r.Reason == "replace_because_tainted":
 		return "If it is healthy, `" + in.Tool + " untaint` keeps it."

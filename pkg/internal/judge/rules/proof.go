@@ -65,7 +65,7 @@ func (in *Input) withProofs(findings []report.Finding) []report.Finding {
 		finding := &findings[i]
 		switch known := in.evidenceFor(*finding); {
 		case known.onBase > 0 && known.onBase == len(known.subjects):
-			in.blameBase(finding)
+			in.blameBase(finding, known.subjects)
 		case known.onBase > 0:
 			finding.Summary += fmt.Sprintf(" %d of these are planned without this pull request too.", known.onBase)
 		case known.isConfirmed():
@@ -145,8 +145,15 @@ func spared(subjects []explain.Subject) string {
 }
 
 // blameBase rewords a finding that the pull request has no part in. It weighs the same, as the next apply does it.
-func (in *Input) blameBase(finding *report.Finding) {
+func (in *Input) blameBase(finding *report.Finding, subjects []explain.Subject) {
 	finding.Origin, finding.Snippet = nil, ""
+	if !slices.ContainsFunc(subjects, func(s explain.Subject) bool { return in.driftBehind(s.Resource) == nil }) {
+		drifted := in.driftBehind(subjects[0].Resource)
+		finding.Pending, finding.Fix = true, driftFix
+		finding.Summary += " This pull request does not cause it. It is drift: " + prose.Codes(drifted, 3) +
+			prose.Pick(len(drifted), " was", " were") + " changed outside " + in.engineName() + ", and the next apply undoes that."
+		return
+	}
 	if len(in.Behind) > 0 {
 		finding.Summary += " No edit of this pull request causes it, and the branch is behind its base, which has " +
 			"since changed " + prose.Codes(in.Behind, 3) + "."

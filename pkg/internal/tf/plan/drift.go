@@ -24,7 +24,7 @@ func (m masker) markDrift(r *Resource, refresh tfjson.Actions, applied Value) {
 		m.collect(applied, open)
 		d := &differ{masker: m, action: r.Action}
 		for _, key := range applied.keys() {
-			d.reverted(key, applied.Field(key), r.Before().Field(key), r.After().Field(key))
+			d.reverted(key, asApplied(key, applied, r.Before()), r.Before().Field(key), r.After().Field(key))
 		}
 		r.Reverts = withoutTagEchoes(d.found)
 		r.Drift = len(d.found) > 0 && r.Reason != "replace_because_tainted"
@@ -35,6 +35,39 @@ func (m masker) markDrift(r *Resource, refresh tfjson.Actions, applied Value) {
 			r.Drift = r.Drift && (r.Attributes[i].Drift || attribute.After == Unknown)
 		}
 	}
+}
+
+// totals names, for the tags that a resource sets itself, the attribute that has the provider's defaults too.
+var totals = map[string]string{"tags": "tags_all", "labels": "effective_labels", "terraform_labels": "effective_labels"}
+
+// asApplied gives an attribute's old value. A refresh works a resource's own tags out by taking today's defaults from
+// the real ones, so a changed default shows up there. Only a tag that changed in the total was changed by hand.
+func asApplied(name string, applied, actual Value) Value {
+	old := applied.Field(name)
+	total, hasTotal := totals[name]
+	if !hasTotal || actual.field(total).kind != object || actual.field(name).kind != object {
+		return old
+	}
+	oldTotal := actual.field(total)
+	if slices.Contains(applied.keys(), total) {
+		oldTotal = applied.field(total)
+	}
+	keys := slices.Concat(old.keys(), actual.field(name).keys())
+	slices.Sort(keys)
+	var kept []string
+	var values []Value
+	for _, key := range slices.Compact(keys) {
+		value := old.Field(key)
+		if oldTotal.field(key).alike(actual.field(total).field(key)) {
+			value = actual.Field(name).Field(key)
+		}
+		if value.kind != null {
+			kept, values = append(kept, key), append(values, value)
+		}
+	}
+	tags := collection(object, kept, values)
+	tags.secrecy = old.secrecy
+	return tags
 }
 
 // reverted compares a value as it was last applied, as it really is, and as planned.
@@ -64,7 +97,7 @@ func (d *differ) reverted(path string, applied, actual, planned Value) {
 		keys := slices.Concat(actual.keys(), planned.keys())
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			d.reverted(path+d.step(key), applied.field(key), actual.field(key), planned.field(key))
+			d.reverted(path+d.step(key), asApplied(key, applied, actual), actual.field(key), planned.field(key))
 		}
 	case hidden == open && hasBlocks(actual) && oneEach:
 		d.reverted(path+"[0]", applied.items()[0], actual.items()[0], planned.items()[0])

@@ -6,6 +6,32 @@ import (
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 )
 
+func TestAChangedDefaultTagIsNoDrift(t *testing.T) {
+	tags := func(own, all string) string { return `{"tags":` + own + `,"tags_all":` + all + `}` }
+	const old, fresh = `{"Team":"a"}`, `{"Team":"b"}`
+	for name, c := range map[string]struct{ applied, actual, planned, lost string }{
+		"a new value":       {tags(`null`, old), tags(old, old), tags(`{}`, fresh), ""},
+		"a removed default": {tags(`{}`, old), tags(old, old), tags(`null`, `{}`), ""},
+		"beside a tag that was added by hand": {
+			tags(`{}`, old), tags(`{"By":"me","Team":"a"}`, `{"By":"me","Team":"a"}`), tags(`{}`, fresh), `tags.By "me"`,
+		},
+		"a default that was changed by hand": {tags(`{}`, old), tags(fresh, fresh), tags(`{}`, old), `tags.Team "b"tags_all.Team "b"`},
+		"a tag that was changed by hand":     {tags(old, old), tags(fresh, fresh), tags(old, old), `tags.Team "b"`},
+		"on a disk": {
+			`{"disk":[` + tags(`{}`, old) + `]}`, `{"disk":[` + tags(old, old) + `]}`, `{"disk":[` + tags(`{}`, fresh) + `]}`, "",
+		},
+	} {
+		change := func(before, after string) string {
+			return testbed.ChangeJSON("a.b", "update", `"before":`+before+`,"after":`+after)
+		}
+		lost := ""
+		for _, attribute := range parse(t, testbed.WithFields(testbed.PlanJSON(change(c.actual, c.planned)), `"resource_drift":[`+change(c.applied, c.actual)+`]`)).Resources[0].Reverts {
+			lost += attribute.Path + " " + attribute.Before
+		}
+		testbed.Equal(t, name, lost, c.lost)
+	}
+}
+
 func TestDriftIsWhatThePlanOverwrites(t *testing.T) {
 	for name, c := range map[string]struct{ applied, actual, planned, marks, lost string }{
 		"reverted":                {`1`, `2`, `1`, "false", "2"},

@@ -38,12 +38,7 @@ func (m *Module) backendValues(backendConfig []string) map[string]cty.Value {
 
 // Unconstrained reads a dependency lock file for its providers, and for those of them that no module gives a version.
 func Unconstrained(lockFile string) (all, loose []string) {
-	file, _ := ParseFile(filetree.Disk, lockFile)
-	if file == nil {
-		return nil, nil
-	}
-	content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}})
-	for _, block := range content.Blocks {
+	for _, block := range lockedProviders(filetree.Disk, lockFile) {
 		_, name, _ := strings.Cut(block.Labels[0], "/")
 		all = append(all, name)
 		if attribute(block.Body, "constraints") == nil {
@@ -51,4 +46,13 @@ func Unconstrained(lockFile string) (all, loose []string) {
 		}
 	}
 	return all, loose
+}
+
+func lockedProviders(tree filetree.Tree, lockFile string) hcl.Blocks {
+	file, _ := ParseFile(tree, lockFile)
+	if file == nil {
+		return nil
+	}
+	content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"source"}}}})
+	return content.Blocks
 }
