@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/run/install"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
@@ -40,20 +41,31 @@ func (s *Session) downloadPath() *regexp.Regexp {
 func (s *Session) inModuleTerms(text string) string {
 	pattern := s.downloadPath()
 	return pattern.ReplaceAllStringFunc(text, func(path string) string {
-		return "<module." + strings.ReplaceAll(pattern.FindStringSubmatch(path)[1], ".", ".module.") + ">"
+		key := pattern.FindStringSubmatch(path)[1]
+		if key == "modules.json" {
+			return path
+		}
+		return "<module." + strings.ReplaceAll(key, ".", ".module.") + ">"
 	})
 }
 
 // foreignPlace gives the place in the checkout that leads to a file of fetched code, and the file's own in words.
 // The path is empty if nothing is seen to lead there, and the words if the file is not fetched.
-func (s *Session) foreignPlace(file string, line int) (path string, callLine int, words string) {
+func (s *Session) foreignPlace(diagnostic engine.Diagnostic) (path string, callLine int, words string) {
+	file, line := s.inCheckoutTerms(diagnostic.File), diagnostic.Line
+	if file == "" || strings.HasPrefix(file, "<") {
+		return "", 0, ""
+	}
 	found := s.downloadPath().FindStringSubmatch(file)
 	if found != nil {
 		words = fmt.Sprintf("At %s:%d.", s.inModuleTerms(file), line)
 	}
 	if s.Fetched() {
 		if _, err := os.Stat(fspath.Absolute(s.Dir, file)); err != nil && found == nil {
-			words = fmt.Sprintf("At %s:%d of the unit's source.", filepath.Base(file), line)
+			if !filepath.IsLocal(file) {
+				file = filepath.Base(file)
+			}
+			words = fmt.Sprintf("At %s:%d of the unit's source.", filepath.ToSlash(file), line)
 		}
 		return filepath.Join(s.Dir, "terragrunt.hcl"), 0, words
 	}

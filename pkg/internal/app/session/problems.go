@@ -56,8 +56,10 @@ func (s *Session) advice(diagnostic engine.Diagnostic) explain.Advice {
 	if cause, fix := s.credentials.Explain(s.Secrets.Scrub(diagnostic.Summary + " " + diagnostic.Detail)); cause != "" {
 		return explain.Advice{Cause: cause, Fix: fix}
 	}
+	_, _, foreign := s.foreignPlace(diagnostic)
 	return explain.Failure(diagnostic.Summary, diagnostic.Detail, explain.Circumstances{
-		Tool: string(s.Tool), Platform: runtime.GOOS + "_" + runtime.GOARCH, InContainer: s.checkout.Getenv("GITHUB_WORKSPACE") == actions.ContainerWorkspace,
+		Foreign: foreign != "",
+		Tool:    string(s.Tool), Platform: runtime.GOOS + "_" + runtime.GOARCH, InContainer: s.checkout.Getenv("GITHUB_WORKSPACE") == actions.ContainerWorkspace,
 	})
 }
 
@@ -78,16 +80,13 @@ func (s *Session) showLoop(entry *report.Problem, loop []explain.Hop) {
 }
 
 func (s *Session) message(text string) string {
-	return s.Secrets.ScrubMessage(s.inModuleTerms(s.inCheckoutTerms(text)))
+	return s.inModuleTerms(s.Secrets.ScrubMessage(s.inCheckoutTerms(text)))
 }
 
 // locate puts an error in fetched code at the call that leads there.
 func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) {
 	entry.File, entry.Line = s.place(diagnostic)
-	if diagnostic.File == "" || strings.HasPrefix(diagnostic.File, "<") {
-		return
-	}
-	if path, line, words := s.foreignPlace(s.inCheckoutTerms(diagnostic.File), diagnostic.Line); words != "" {
+	if path, line, words := s.foreignPlace(diagnostic); words != "" {
 		entry.File, entry.Line = s.place(engine.Diagnostic{File: path, Line: line})
 		entry.Detail = strings.TrimSpace(entry.Detail + "\n" + s.Secrets.Scrub(words))
 	}

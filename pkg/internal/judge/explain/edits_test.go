@@ -2,11 +2,14 @@ package explain
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/plangate/plangate/pkg/internal/changeset"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
+	"github.com/plangate/plangate/pkg/internal/tf/source"
+	"github.com/plangate/plangate/pkg/report"
 )
 
 func TestWhichEditIsBlamedAndHowSurely(t *testing.T) {
@@ -59,5 +62,23 @@ resource "vm" "x" {
 		}
 		where := New(in).LocateAttributes(in.Plan.Resources[0], c.paths)
 		testbed.Equal(t, c.name, []any{where.Edited.Line, where.Sure}, []any{c.line, c.sure})
+	}
+}
+
+func TestAModuleBesideTheRepositoryIsShownAtItsCall(t *testing.T) {
+	const call = "module \"app\" {\n  source = \"../shared\"\n  name   = \"shop\"\n}\n"
+	dir := t.TempDir()
+	testbed.WriteFiles(t, dir, "repo/main.tf", call, "shared/main.tf", "variable \"name\" {}\nresource \"vm\" \"x\" { name = var.name }")
+	in := explaining(t, "", replaced("module.app.vm.x", "name", `{"name":"old"}`, `{"name":"shop"}`)).in
+	in.Module = source.Load(filepath.Join(dir, "repo"), source.Terraform)
+	in.Top = in.Module.Dir
+	for patch, sure := range map[string]bool{"@@ -3 +3 @@\n-a\n+b\n": true, "@@ -2,2 +2,2 @@\n-a\n-a\n+b\n+b\n": false} {
+		in.Changes = &changeset.Set{
+			Files:    []*changeset.File{{Path: "main.tf", OldPath: "main.tf", Patch: func() string { return patch }}},
+			ReadBase: func(string) ([]byte, error) { return []byte(call), nil },
+		}
+		e, r, argument := New(in), in.Plan.Resources[0], report.Place{File: "main.tf", Line: 3}
+		testbed.Equal(t, patch, e.Locate(r), Location{Place: argument, Edited: argument, Sure: sure})
+		testbed.Equal(t, "foreign", e.Foreign(r), true)
 	}
 }

@@ -17,6 +17,8 @@ type Circumstances struct {
 	// Tool is the engine's command name, and Platform such as linux_amd64.
 	Tool, Platform string
 	InContainer    bool
+	// Foreign is set for an error in a downloaded module.
+	Foreign bool
 }
 
 type knownFailure struct {
@@ -24,6 +26,13 @@ type knownFailure struct {
 	Advice
 	// noCredentials is set where running in a container may be to blame.
 	noCredentials bool
+	// foreignFix takes the place of a Fix that edits the block, where that is in a downloaded module.
+	foreignFix string
+}
+
+func (known knownFailure) ifForeign(fix string) knownFailure {
+	known.foreignFix = fix
+	return known
 }
 
 func failure(pattern, cause, fix string) knownFailure {
@@ -47,7 +56,9 @@ var knownFailures = []knownFailure{
 	failure(`Instance cannot be destroyed|cannot be destroyed.*prevent_destroy`,
 		"The change would destroy or replace a resource that has `prevent_destroy`.",
 		"Undo what forces that, or add a `moved` block if it was renamed. "+
-			"If it really is to go, remove `prevent_destroy` in a pull request of its own."),
+			"If it really is to go, remove `prevent_destroy` in a pull request of its own.").
+		ifForeign("Undo what forces that, or add a `moved` block if it was renamed. " +
+			"The module sets `prevent_destroy`, so if it really is to go, take it out of the state with `TOOL state rm` and delete it yourself."),
 	failure(`^Cycle: |^Self-referential|^Circular reference`, "These refer to each other in a loop.",
 		"Remove one of the references, for example by moving a rule or an attachment into a resource of its own."),
 	failure(`No value for required variable|Unassigned variable`, "A variable has no default, and nothing gives it a value.",
@@ -129,6 +140,9 @@ func Failure(summary, detail string, c Circumstances) Advice {
 		if known.noCredentials && c.InContainer {
 			advice.Cause += " The container cannot see the runner's credential files, such as `~/.aws`."
 			advice.Fix = "Pass credentials as environment variables, or use the native action, `plangate/native`."
+		}
+		if known.foreignFix != "" && c.Foreign {
+			advice.Fix = known.foreignFix
 		}
 		advice.Cause, advice.Fix = fill(advice.Cause), fill(advice.Fix)
 		return advice

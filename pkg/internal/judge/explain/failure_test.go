@@ -50,3 +50,9 @@ func TestCycle(t *testing.T) {
 		testbed.Equal(t, listed, got, want)
 	}
 }
+
+func TestNobodyIsToldToEditADownloadedModule(t *testing.T) {
+	for foreign, want := range map[bool]string{false: "remove `prevent_destroy`", true: "`tofu state rm`"} {
+		testbed.Contains(t, Failure("Instance cannot be destroyed", "", Circumstances{Tool: "tofu", Foreign: foreign}).Fix, want)
+	}
+}

@@ -26,7 +26,7 @@ func (f frame) conform(v value, constraint hcl.Expression) value {
 		return f.conformObject(v, inner)
 	}
 	member := v.member
-	v.member = func(key string) value { return f.conform(member(key), inner) }
+	v.member = once(func(key string) value { return f.conform(member(key), inner) })
 	if call.Name == "set" {
 		return setOf(v)
 	}
@@ -45,7 +45,7 @@ func (f frame) conformObject(v value, attributes hcl.Expression) value {
 	}
 	given := v
 	v.keys = slices.Sorted(maps.Keys(constraints))
-	v.member = func(key string) value {
+	v.member = once(func(key string) value {
 		switch {
 		case constraints[key] == nil:
 			return value{}
@@ -55,8 +55,19 @@ func (f frame) conformObject(v value, attributes hcl.Expression) value {
 			return f.conform(given.member(key), constraints[key]).via(around(given.whole)...)
 		}
 		return f.conform(fromCty(cty.NullVal(cty.DynamicPseudoType)), constraints[key])
-	}
+	})
 	return v
+}
+
+// once keeps a set within a variable from being sorted again for each instance that reads it.
+func once(member func(string) value) func(string) value {
+	known := map[string]value{}
+	return func(key string) value {
+		if _, done := known[key]; !done {
+			known[key] = member(key)
+		}
+		return known[key]
+	}
 }
 
 // setOf puts strings in the engine's order, once each. Of other elements, any may be at any position.

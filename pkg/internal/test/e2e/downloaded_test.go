@@ -91,3 +91,16 @@ locals { name = "shop" }
 		testbed.Equal(t, "the advice, followed", named(reviewed(0), "forgotten"), []string{"module.store.terraform_data.old"})
 	})
 }
+
+func TestAUnitWithARemoteSource(t *testing.T) {
+	t.Parallel()
+	engine := testbed.Terraform(t)
+	unit := "terraform { source = \"" + publishStore(t, engine) + "?ref=v1\" }\ninputs = { name = \"broken\" }\n"
+	m := testbed.NewMachine(t, engine, testbed.Terragrunt(t))
+	m.Write(".gitignore", leftovers, "terragrunt.hcl", unit)
+	m.Commit()
+	got, _ := review(m, 1, ".")
+	problem := got.Roots[0].Errors[0]
+	testbed.Equal(t, "the file", problem.File, "terragrunt.hcl")
+	testbed.Contains(t, problem.Detail, "At label/main.tf:4 of the unit's source.")
+}
