@@ -67,7 +67,14 @@ func (in *Input) withCures(findings []report.Finding) []report.Finding {
 	if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.MovedBlocks > 0 }) {
 		return findings
 	}
-	stillGoes := func(address string) bool { return !in.Why.Renames.Spare(in.Why.Resource(address)) }
+	// A deposed object shares its address, and so may instances with masked keys.
+	spared := map[string]bool{}
+	for _, r := range in.Plan.Resources {
+		if others, seen := spared[r.Address]; r.Destroyed() {
+			spared[r.Address] = (others || !seen) && in.Why.Renames.Spare(r)
+		}
+	}
+	stillGoes := func(address string) bool { return !spared[address] }
 	for i, finding := range findings {
 		aboutDestroys := finding.MovedBlocks > 0 || TraitsOf(finding).AboutDestroys
 		findings[i].Cured = aboutDestroys && len(finding.Addresses) > 0 && !slices.ContainsFunc(finding.Addresses, stillGoes)
