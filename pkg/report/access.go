@@ -10,8 +10,10 @@ type Access struct {
 
 // AccessChange is one grant that comes or goes. Who, What, On and If are masked phrases, with values in backticks.
 type AccessChange struct {
-	Address string          `json:"address"`
-	Change  AccessDirection `json:"change"`
+	Address string `json:"address"`
+	// Like counts the further instances of the same block that this stands for. Who and On then speak of them all.
+	Like   int             `json:"like,omitempty"`
+	Change AccessDirection `json:"change"`
 	// Deny is set where it is a denial that comes or goes.
 	Deny bool   `json:"deny,omitempty"`
 	Who  string `json:"who"`

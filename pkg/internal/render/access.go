@@ -1,6 +1,7 @@
 package render
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
@@ -28,6 +29,9 @@ func (m *markdown) writeAccess() {
 		total += len(root.Access.Changes) + max(0, root.Access.Omitted)
 		for _, change := range root.Access.Changes[:min(len(root.Access.Changes), m.accessRows()-shown)] {
 			through := prose.Code(change.Address)
+			if change.Like > 0 {
+				through += " and " + strconv.Itoa(change.Like) + " like it"
+			}
 			if len(m.report.Roots) > 1 {
 				through += " in " + prose.Code(root.names[0]) // the rest of a cluster may name other parties
 			}

@@ -17,6 +17,9 @@ func TestAccessIsFoldedAndGivesWay(t *testing.T) {
 	testbed.Contains(t, Markdown(r, page), unfolded+"<details><summary>Who gains or loses access",
 		"| `ana` | is no longer denied | `s3:*` on `shop` | `a.b` |", "leaves out 3 more changes of access")
 
+	r.Roots[0].Access.Changes[0].Like = 29
+	testbed.Contains(t, Markdown(r, page), "| `a.b` and 29 like it |")
+
 	tight := page
 	tight.Limit = 2000
 	testbed.Contains(t, Markdown(r, tight), "leaves out 43 more changes of access")

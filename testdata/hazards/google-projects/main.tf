@@ -357,3 +357,11 @@ resource "google_access_context_manager_service_perimeter" "perimeter-shrinks" {
   title  = "Data"
   status { restricted_services = each.value[local.side] }
 }
+
+resource "google_compute_router" "deletion-policy__any-type" {
+  for_each = { harmful = ["PREVENT", "DELETE"], harmless = ["DELETE", "PREVENT"] }
+
+  name            = each.key
+  network         = "shop"
+  deletion_policy = each.value[var.after ? 1 : 0]
+}

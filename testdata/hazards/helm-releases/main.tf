@@ -66,3 +66,29 @@ resource "helm_release" "release-persistence-off" {
   chart = "./charts/app"
   set   = [{ name = "persistence.enabled", value = each.value[local.side] }]
 }
+
+resource "helm_release" "release-scaled-to-zero__nested" {
+  for_each = {
+    harmful  = { before = { replicaCount = 3 }, after = { replicaCount = 0 } }
+    harmless = { before = {}, after = { replicaCount = 0 } }
+  }
+
+  name   = "release-nested-${each.key}"
+  chart  = "./charts/app"
+  values = [yamlencode({ worker = each.value[local.side] })]
+}
+
+resource "helm_release" "release-persistence-off__values" {
+  for_each = {
+    harmful             = { primary = { metrics = { enabled = true }, persistence = { enabled = false } } }
+    harmless            = { primary = { metrics = { enabled = false }, persistence = { size = "2Gi" } } }
+    harmless_other_part = { replica = { persistence = { enabled = false } } }
+  }
+
+  name  = "release-values-${replace(each.key, "_", "-")}"
+  chart = "./charts/app"
+  values = concat(
+    [yamlencode({ primary = { persistence = { accessMode = "ReadWriteOnce", enabled = true } } })],
+    var.after ? [yamlencode(each.value)] : [],
+  )
+}

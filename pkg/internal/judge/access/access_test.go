@@ -3,6 +3,7 @@ package access
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -231,7 +232,7 @@ func TestNoSecretIsShown(t *testing.T) {
 func TestTheTableIsBoundedAndStartsWithTheDanger(t *testing.T) {
 	var entries []string
 	for n := range mostRows + 9 {
-		entries = append(entries, entry(fmt.Sprintf("google_project_iam_member.a[%d]", n), "",
+		entries = append(entries, entry(fmt.Sprintf("google_project_iam_member.a%d", n), "",
 			fmt.Sprintf(`"project":"a","role":"roles/viewer","member":"user:%d"`, n)))
 	}
 	entries = append(entries, entry("google_project_iam_member.z", "", `"project":"a","role":"roles/owner","member":"user:z"`))
@@ -239,6 +240,47 @@ func TestTheTableIsBoundedAndStartsWithTheDanger(t *testing.T) {
 	testbed.Equal(t, "rows and omitted", []int{len(table.Changes), table.Omitted}, []int{mostRows, 10})
 	testbed.Equal(t, "first", table.Changes[0], report.AccessChange{
 		Address: "google_project_iam_member.z", Change: report.AccessGained, Who: "`user:z`", What: "`roles/owner`",
+	})
+}
+
+func TestLikeInstancesShareARow(t *testing.T) {
+	var entries []string
+	for n := range 30 {
+		role := "roles/viewer"
+		if n == 29 {
+			role = "roles/browser"
+		}
+		entries = append(entries,
+			entry(fmt.Sprintf("google_project_iam_member.a[%d]", n), "", fmt.Sprintf(`"project":"a","role":%q,"member":"user:%d"`, role, n)),
+			entry(fmt.Sprintf("aws_iam_role_policy.own[%d]", n), "", fmt.Sprintf(`"role":"r%d",`, n)+
+				policy(fmt.Sprintf(`{"Effect":"Allow","Action":"sqs:SendMessage","Resource":"q%d"}`, n))),
+			entry(fmt.Sprintf("aws_iam_role_policy.shared[%d]", n), "", `"role":"app",`+
+				policy(fmt.Sprintf(`{"Effect":"Allow","Action":"sns:Publish","Resource":"t%d"}`, n%2))))
+	}
+	var rows []string
+	for _, row := range compared(t, plan.Options{}, "", entries...).Table().Changes {
+		rows = append(rows, fmt.Sprintf("%s +%d: %s, %s, %s", row.Address, row.Like, row.Who, row.What, row.On))
+	}
+	slices.Sort(rows)
+	testbed.Equal(t, "rows", rows, []string{
+		"aws_iam_role_policy.own[0] +29: the role `r0`, the role `r1`, the role `r2`, the role `r3` and 26 more, " +
+			"`sqs:SendMessage`, `q0` or what each instance names instead",
+		"aws_iam_role_policy.shared[0] +29: the role `app`, `sns:Publish`, `t0` and `t1`",
+		"google_project_iam_member.a[0] +28: `user:0`, `user:1`, `user:2`, `user:3` and 25 more, `roles/viewer`, ",
+		"google_project_iam_member.a[29] +0: `user:29`, `roles/browser`, ",
+	})
+}
+
+func TestAccessToADeletedThingIsNotListed(t *testing.T) {
+	bucket := entry("aws_s3_bucket.a", `"bucket":"a","grant":[{"id":"owner","permissions":["FULL_CONTROL"]}]`, "")
+	itsPolicy := entry("aws_s3_bucket_policy.a", `"bucket":"a",`+policy(statementOf("Allow", otherRoot, "s3:GetObject", "")), "")
+	testbed.Equal(t, "with the bucket", compared(t, plan.Options{}, "", bucket, itsPolicy).Table(), nil)
+	testbed.Equal(t, "the policy alone", len(compared(t, plan.Options{}, "", itsPolicy).Table().Changes), 1)
+
+	acl := entry("aws_s3_bucket_acl.a", `"bucket":"a","access_control_policy":[{"owner":[{"id":"owner"}],"grant":[`+
+		`{"grantee":[{"id":"owner"}],"permission":"FULL_CONTROL"},{"grantee":[{"id":"partner"}],"permission":"READ"}]}]`, "")
+	testbed.Equal(t, "an ACL", compared(t, plan.Options{}, "", acl).Table().Changes, []report.AccessChange{
+		{Address: "aws_s3_bucket_acl.a", Change: report.AccessLost, Who: "`partner`", What: "`READ`"},
 	})
 }
 

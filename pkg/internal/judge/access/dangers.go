@@ -10,6 +10,8 @@ import (
 type danger struct {
 	headline, says, safer string
 	note                  bool
+	// cutsOff is set where access ends that something needs. That is downtime, not exposure.
+	cutsOff bool
 }
 
 var (
@@ -55,6 +57,13 @@ var (
 	toAzure = &danger{headline: "opens a database to all of Azure", says: "Any Azure customer's services can reach the server through {it}",
 		safer: "Use a private endpoint or a virtual network rule instead."}
 
+	lockedOut = &danger{headline: "denies everything", cutsOff: true,
+		says:  "A Deny in {it} has no condition and no exception, so it also stops what is in use",
+		safer: "Add a condition that exempts what must keep working, and whoever would have to undo this."}
+	trafficCut = &danger{headline: "blocks all traffic", cutsOff: true,
+		says:  "A denial of all traffic in {it} comes before rules that allow some, so those stop working",
+		safer: "Give the denial a higher number than those rules."}
+
 	sourceUnknown        = &danger{headline: "may open a port", says: "The addresses that {it} admits are not known until the apply", note: true}
 	portsUnknown         = &danger{headline: "may open a port", says: "The ports that {it} opens to the internet are not known until the apply", note: true}
 	administratorUnknown = &danger{headline: "may change an administrator", note: true,
@@ -87,7 +96,9 @@ func (d *danger) hazard(h *holding) hazard.Hazard {
 	if h.doubtful && d != accessUnknown {
 		found.Says, found.Note = d.says+", if the apply chooses that policy", true
 	}
-	if !found.Note {
+	if d.cutsOff {
+		found.Rule = hazard.Downtime
+	} else if !found.Note {
 		found.Revert = hazard.RevertCloses
 	}
 	return found

@@ -14,7 +14,9 @@ type judge struct {
 // ofGain gives the gravest thing that is true of new rights, or nil if they are routine.
 func (j judge) ofGain(c change, earlier []*grant) *danger {
 	switch {
-	case c.deny, c.from.onlyLimits:
+	case c.deny:
+		return ofDenial(c.grant)
+	case c.from.onlyLimits:
 		return nil
 	case c.traffic != nil:
 		return ofOpening(c.grant, earlier)

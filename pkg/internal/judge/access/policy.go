@@ -146,6 +146,9 @@ func awsPrincipal(kind string, name plan.Value) principal {
 		if p.account != "" && strings.HasSuffix(p.text, ":root") {
 			p.text = p.account
 		}
+		if slices.Contains(loadBalancerAccounts, p.text) {
+			p.audience, p.account = service, ""
+		}
 	}
 	return p
 }

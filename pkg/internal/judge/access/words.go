@@ -9,49 +9,12 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
-	"github.com/plangate/plangate/pkg/report"
 )
 
-// These bound the table, and each list in it.
-const (
-	mostRows  = 50
-	mostTerms = 4
-)
-
-// Table lists who gains or loses what, the dangerous first. It is nil if nobody does, or if values are hidden.
-func (c *Comparison) Table() *report.Access {
-	if len(c.changes) == 0 || c.changes[0].valuesAreHidden() {
-		return nil
-	}
-	warned := map[*holding]bool{}
-	for _, one := range c.changes {
-		if one.danger != nil && !one.danger.note {
-			warned[one.from] = true
-		}
-	}
-	table := &report.Access{Omitted: max(0, len(c.changes)-mostRows)}
-	for _, wanted := range []bool{true, false} {
-		for _, one := range c.changes {
-			if len(table.Changes) < mostRows && warned[one.from] == wanted {
-				table.Changes = append(table.Changes, one.row())
-			}
-		}
-	}
-	return table
-}
+// mostTerms bounds each list in a sentence.
+const mostTerms = 4
 
 func (c change) valuesAreHidden() bool { return c.from.resource.Show(plan.Value{}) == "" }
-
-func (c change) row() report.AccessChange {
-	row := report.AccessChange{Address: c.from.resource.Address, Change: report.AccessLost, Deny: c.deny, Who: c.whom(), If: c.provisos()}
-	if c.gained {
-		row.Change = report.AccessGained
-	} else if c.kept {
-		row.Change = report.AccessKept
-	}
-	row.What, row.On = c.rightsInWords(c.rights)
-	return row
-}
 
 // evidence is the change as part of a sentence, with only the rights that are the danger.
 func (c change) evidence() string {
@@ -65,6 +28,8 @@ func (c change) evidence() string {
 	what, on := c.rightsInWords(rights)
 	text := c.whom() + " gains " + what
 	switch {
+	case c.deny && c.gained:
+		text = c.whom() + " is denied " + what
 	case c.deny:
 		text = c.whom() + " was denied " + what
 	case c.traffic != nil && !c.traffic.lastAddress.Empty():
@@ -121,7 +86,7 @@ func (g *grant) listBut(terms, except []term) string {
 
 func (g *grant) whom() string {
 	switch h := g.from; {
-	case g.traffic != nil && !g.traffic.lastAddress.Empty():
+	case g.traffic != nil && !g.traffic.lastAddress.Empty() && !g.traffic.lastAddress.Equal(g.who.value):
 		return g.word(g.who.term) + " to " + g.show(g.traffic.lastAddress)
 	case g.who.audience != holder:
 		return g.listBut([]term{g.who.term}, g.who.except)

@@ -17,8 +17,9 @@ import (
 
 // Row is one piece of knowledge: a change to some types of resource, and its consequence.
 type Row struct {
-	ID    string   `yaml:"id"`
-	Rule  Rule     `yaml:"rule"`
+	ID   string `yaml:"id"`
+	Rule Rule   `yaml:"rule"`
+	// Types may be a provider's name and "_*" alone, for an attribute that means the same wherever it is.
 	Types []string `yaml:"types"`
 	// Actions are those to which the row applies. Without them, that is an update, and for exposure a replacement too.
 	Actions []report.Action `yaml:"actions"`
@@ -57,7 +58,11 @@ var providers = []string{"aws", "google", "azurerm", "kubernetes", "helm"}
 type table struct {
 	rows   []*Row
 	byType map[string][]*Row
+	// general has the rows for every type.
+	general []*Row
 }
+
+func (row *Row) isGeneral() bool { return strings.HasSuffix(row.Types[0], "_*") }
 
 // tables are read on first use, as most plans need one provider's and many need none.
 var tables = func() map[string]func() table {
@@ -76,10 +81,14 @@ var tables = func() map[string]func() table {
 
 func rowsFor(resourceType string) []*Row {
 	provider, _, _ := strings.Cut(resourceType, "_")
-	if loaded := tables[provider]; loaded != nil {
-		return loaded().byType[resourceType]
+	loaded := tables[provider]
+	if loaded == nil {
+		return nil
 	}
-	return nil
+	if rows := loaded().byType[resourceType]; rows != nil {
+		return rows
+	}
+	return loaded().general
 }
 
 // Rows lists all rows, by provider.
@@ -101,9 +110,16 @@ func load(files fs.FS, provider string) (table, error) {
 		loaded.rows = append(loaded.rows, rows...)
 	}
 	for _, row := range loaded.rows {
+		if row.isGeneral() {
+			loaded.general = append(loaded.general, row)
+			continue
+		}
 		for _, resourceType := range row.Types {
 			loaded.byType[resourceType] = append(loaded.byType[resourceType], row)
 		}
+	}
+	for resourceType, rows := range loaded.byType {
+		loaded.byType[resourceType] = append(rows, loaded.general...)
 	}
 	return loaded, nil
 }
@@ -147,6 +163,8 @@ func (row *Row) complete() error {
 		return fmt.Errorf("the rule %q takes no rows", row.Rule)
 	case row.ID == "" || len(row.Types) == 0 || row.Danger == "" || row.Harmless == "" || row.Source == "":
 		return errors.New("id, types, danger, harmless and source are required")
+	case len(row.Types) > 1 && strings.Contains(strings.Join(row.Types, " "), "*"):
+		return errors.New("a row for every type names no other")
 	case !strings.Contains(row.Says, It) || strings.HasSuffix(row.Says, "."):
 		return errors.New("says must have " + It + ", and no full stop at its end")
 	case row.Revert != RevertUntold && row.Revert.Sentence() == "":

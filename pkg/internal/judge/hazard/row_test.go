@@ -25,10 +25,14 @@ func TestRowsFitTheRealSchemas(t *testing.T) {
 func holdToSchemas(t *testing.T, row *Row) {
 	t.Helper()
 	var all, subjects [][]string
-	types := slices.Clone(row.Types)
 	for _, one := range row.When {
 		subjects = append(subjects, one.conditions[0].paths...)
 	}
+	own := row.Types
+	if row.isGeneral() {
+		own = testbed.TypesWith(t, strings.TrimSuffix(own[0], "_*"), subjects)
+	}
+	types := slices.Clone(own)
 	for _, one := range slices.Concat(row.When, row.Unless) {
 		for _, c := range one.conditions {
 			all = append(all, c.paths...)
@@ -50,7 +54,7 @@ func holdToSchemas(t *testing.T, row *Row) {
 			return
 		}
 	}
-	for _, name := range row.Types {
+	for _, name := range own {
 		has := func(steps []string) bool { return testbed.HasPath(testbed.Schema(t, name), steps) }
 		if len(subjects) > 0 && !slices.ContainsFunc(subjects, has) {
 			t.Errorf("%s: %s has none of %v", row.ID, name, subjects)
@@ -70,6 +74,7 @@ func TestABadRowIsRefused(t *testing.T) {
 		{"size falls", "size falls not 1", "cannot take not"},
 		{"size falls", "size is /(/", "missing closing"},
 		{"when: size falls", "actions: [update]", "needs when"},
+		{"[aws_a]", "[aws_a, aws_*]", "names no other"},
 		{"when:", "wen:", "field wen not found"},
 		{"downtime", "outage", "takes no rows"},
 		{"{it} stops", "It stops", "must have {it}"},

@@ -32,6 +32,7 @@ var verbs = map[string]verb{
 	"gains":      {holds: func(q *question, s *spot) bool { return len(q.gained(s)) > 0 }},
 	"loses":      {holds: func(q *question, s *spot) bool { return len(q.lost(s)) > 0 }},
 	"widens":     {holds: (*question).widens},
+	"reassigns":  {holds: (*question).reassigns, needsArguments: true},
 	"is":         {holds: func(q *question, s *spot) bool { return q.fits(s.after) }, needsArguments: true, standing: true},
 	"was":        {holds: func(q *question, s *spot) bool { return q.fits(s.before) }, needsArguments: true, standing: true},
 	"is-new":     {holds: (*question).isNew, needsArguments: true, standing: true},

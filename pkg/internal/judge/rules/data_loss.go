@@ -33,6 +33,14 @@ var dataLoss = Rule{
 	},
 }
 
+// lossByDestroy has the traits of a finding about a destroy, which leaves no doubt that the thing stops serving.
+// An update that deletes data and also restarts something has two things to say.
+var lossByDestroy = func() Traits {
+	traits := dataLoss.Traits
+	traits.Supersedes = append(slices.Clip(traits.Supersedes), downtime.ID)
+	return traits
+}()
+
 func dataLossHeadline(e Extent) string {
 	return e.Locate("destroys " + prose.Count(e.Named, "resource") + prose.Pick(e.Named, " that holds data", " that hold data"))
 }

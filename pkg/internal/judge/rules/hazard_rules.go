@@ -13,7 +13,8 @@ var (
 	downtime = hazardRule(hazard.Downtime, "dangerous-updates",
 		"A change restarts, stops, disables or cuts off something that serves.",
 		"It says whether that happens at the apply or in the next maintenance window. It is silent about a scale-up "+
-			"and a rolling deploy.")
+			"and a rolling deploy. A new Deny counts only if it forbids everything without a condition, or if it blocks "+
+			"all traffic ahead of a firewall rule that the plan shows.")
 	irreversible = hazardRule(hazard.Irreversible, "dangerous-updates",
 		"A revert will not undo the change, as with a major upgrade or a retention lock.",
 		"It is only a note where the step is routine, as when a disk grows.")
@@ -29,7 +30,8 @@ var (
 			"A policy document that is read at the apply is judged by its known statements, and a changed policy that "+
 			"is wholly unknown gets a note. It does not open a custom role or policy that is only attached, and it "+
 			"judges a grant without the denials of other resources, such as an organisation's policies. "+
-			"The comment has a folded table of who gains or loses what, unless values are hidden.")
+			"The comment has a folded table of who gains or loses what, unless values are hidden. Instances that "+
+			"change alike share a row, and the access to a thing that is itself deleted is left out.")
 	willFail = hazardRule(hazard.WillFail, "will-fail",
 		"The provider or the cloud is known to refuse the change at the apply.",
 		"It reports only the refusals that the plan alone proves.")

@@ -43,6 +43,9 @@ func TraitsOf(finding report.Finding) Traits {
 	if finding.Custom {
 		return customTraits(finding.Rule)
 	}
+	if finding.Rule == dataLoss.ID && finding.Danger == "" {
+		return lossByDestroy
+	}
 	return builtInTraits[finding.Rule]
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,8 +21,27 @@ var schemas = struct {
 // Schema is a resource type's schema, from the real provider. It is nil for a type that the provider does not have.
 func Schema(t testing.TB, resourceType string) *tfjson.SchemaBlock {
 	t.Helper()
-	SkipIfShort(t, "it reads the providers' schemas")
 	provider, _, _ := strings.Cut(resourceType, "_")
+	if schema := schemasOf(t, provider)[resourceType]; schema != nil {
+		return schema.Block
+	}
+	return nil
+}
+
+// TypesWith lists a provider's resource types that have one of some paths.
+func TypesWith(t testing.TB, provider string, paths [][]string) (types []string) {
+	t.Helper()
+	for name, schema := range schemasOf(t, provider) {
+		if slices.ContainsFunc(paths, func(steps []string) bool { return HasPath(schema.Block, steps) }) {
+			types = append(types, name)
+		}
+	}
+	return types
+}
+
+func schemasOf(t testing.TB, provider string) map[string]*tfjson.Schema {
+	t.Helper()
+	SkipIfShort(t, "it reads the providers' schemas")
 	schemas.Lock()
 	defer schemas.Unlock()
 	if schemas.byProvider[provider] == nil {
@@ -35,10 +55,7 @@ func Schema(t testing.TB, resourceType string) *tfjson.SchemaBlock {
 		Must(t, json.Unmarshal([]byte(ReadFile(t, strings.TrimSpace(string(path)))), &byType))
 		schemas.byProvider[provider] = byType
 	}
-	if schema := schemas.byProvider[provider][resourceType]; schema != nil {
-		return schema.Block
-	}
-	return nil
+	return schemas.byProvider[provider]
 }
 
 // HasPath reports whether a schema has a path of names. Below a map, or a text that may hold JSON, any name will do.

@@ -367,3 +367,14 @@
   revert: undoes
   harmless: It names another rule set.
   source: AWS API reference
+
+- id: egress-closed
+  rule: downtime
+  types: [aws_security_group]
+  when: egress becomes blank
+  danger: closes all outbound traffic
+  says: What is in {it} can open no connection any more, unless another of its groups allows that
+  revert: undoes
+  safer: Keep a rule for each destination that is needed.
+  harmless: An outbound rule stays.
+  source: provider manual

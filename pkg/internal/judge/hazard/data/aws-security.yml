@@ -5,7 +5,7 @@
      aws_neptune_cluster, aws_neptune_global_cluster, aws_neptunegraph_graph, aws_dsql_cluster, aws_dynamodb_table,
      aws_dynamodb_table_replica, aws_qldb_ledger, aws_eks_cluster, aws_emr_cluster, aws_instance, aws_lb, aws_alb,
      aws_networkfirewall_firewall, aws_cloudwatch_log_group, aws_cloudtrail_event_data_store, aws_cognito_user_pool,
-     aws_verifiedpermissions_policy_store]
+     aws_verifiedpermissions_policy_store, aws_pinpointsmsvoicev2_phone_number, aws_quicksight_account_settings]
   when:
     - deletion_protection leaves true ACTIVE ENABLED
     - deletion_protection_enabled | enable_deletion_protection | delete_protection leaves true

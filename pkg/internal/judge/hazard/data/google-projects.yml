@@ -4,7 +4,10 @@
     - google_active_directory_domain
     - google_alloydb_cluster
     - google_bigquery_table
+    - google_bigtable_authorized_view
     - google_bigtable_instance
+    - google_bigtable_logical_view
+    - google_bigtable_materialized_view
     - google_bigtable_table
     - google_cloud_run_v2_job
     - google_cloud_run_v2_service
@@ -26,6 +29,8 @@
     - google_oracle_database_db_system
     - google_oracle_database_exadb_vm_cluster
     - google_oracle_database_exascale_db_storage_vault
+    - google_oracle_database_odb_network
+    - google_oracle_database_odb_subnet
     - google_privateca_certificate_authority
     - google_redis_cluster
     - google_redis_instance
@@ -48,46 +53,7 @@
 
 - id: deletion-policy
   rule: safeguard-off
-  types:
-    - google_alloydb_cluster
-    - google_alloydb_instance
-    - google_artifact_registry_repository
-    - google_backup_dr_backup_vault
-    - google_bigquery_dataset
-    - google_bigquery_table
-    - google_bigtable_instance
-    - google_bigtable_table
-    - google_compute_disk
-    - google_compute_region_disk
-    - google_compute_address
-    - google_compute_global_address
-    - google_compute_instance
-    - google_compute_network
-    - google_compute_snapshot
-    - google_container_cluster
-    - google_container_node_pool
-    - google_dns_managed_zone
-    - google_filestore_instance
-    - google_firestore_database
-    - google_folder
-    - google_kms_crypto_key
-    - google_kms_crypto_key_version
-    - google_logging_project_bucket_config
-    - google_memorystore_instance
-    - google_netapp_volume
-    - google_project
-    - google_pubsub_subscription
-    - google_pubsub_topic
-    - google_redis_cluster
-    - google_redis_instance
-    - google_secret_manager_regional_secret
-    - google_secret_manager_secret
-    - google_service_account
-    - google_spanner_database
-    - google_spanner_instance
-    - google_sql_database
-    - google_sql_database_instance
-    - google_storage_bucket
+  types: [google_*]
   when: deletion_policy becomes DELETE DEFAULT and deletion_policy was PREVENT ABANDON
   danger: lets Terraform delete a protected resource
   says: Removing {it} from the configuration would now really delete it

@@ -36,6 +36,7 @@
   when:
     - set.value becomes 0 and set.name is /(^|\.)(replicas|replicaCount)$/
     - values becomes /(?m)^"?(replicas|replicaCount)"?:\s*0\s*$/
+    - values reassigns /(^|\.)(replicas|replicaCount)=0$/
   danger: scales a release to zero
   says: >-
     {it} asks for no replicas, so those pods stop
@@ -46,7 +47,9 @@
 - id: release-persistence-off
   rule: data-loss
   types: [helm_release]
-  when: set.value becomes false and set.name is /(^|\.)persistence\.enabled$/
+  when:
+    - set.value becomes false and set.name is /(^|\.)(persistence|persistentVolume)\.enabled$/
+    - values reassigns /(^|\.)(persistence|persistentVolume)\.enabled=false$/
   danger: switches off a release's volumes
   says: The pods of {it} no longer use their volumes, and a claim that the chart made is deleted
   safer: Back the volumes up first.
