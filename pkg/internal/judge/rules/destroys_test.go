@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
+	"github.com/plangate/plangate/pkg/report"
 )
 
 func TestTablesFitTheSchemas(t *testing.T) {
@@ -58,7 +59,7 @@ func TestWhatIsLeftInPlaceIsNoMassDestroy(t *testing.T) {
 	for _, c := range []struct{ resourceType, before, outline string }{
 		{"google_project_service", `"disable_on_destroy":false`, "destroy:warn"},
 		{"google_project_service", ``, "destroy:warn"},
-		{"google_project_service", `"disable_on_destroy":true`, "mass-destroy:block destroy:warn"},
+		{"google_project_service", `"disable_on_destroy":true`, "mass-destroy:block downtime:warn destroy:warn"},
 		{"google_sql_user", `"deletion_policy":"ABANDON"`, "destroy:warn"},
 		{"google_sql_user", `"deletion_policy":"DELETE"`, "mass-destroy:block destroy:warn"},
 		{"aws_lambda_layer_version", `"skip_destroy":true`, "destroy:warn"},
@@ -91,7 +92,7 @@ func TestCreateFirstIsAdvisedOnlyWhereItIsSafe(t *testing.T) {
 	} {
 		findings := check(t, testbed.PlanJSON(testbed.ChangeJSON(c.resourceType+".a", "delete,create", `"before":{`+c.before+`}`,
 			`"after":{`+c.after+`}`, `"after_unknown":{`+c.unknown+`}`, `"replace_paths":[["`+c.forces+`"]]`)))
-		fix := findings[len(findings)-1].Fix
+		fix := findings[slices.IndexFunc(findings, func(f report.Finding) bool { return f.Rule == forcedReplacement.ID })].Fix
 		testbed.Contains(t, fix, "undo that change")
 		testbed.Equal(t, c.resourceType+" "+c.after, strings.Contains(fix, "create_before_destroy"), c.advised)
 	}
