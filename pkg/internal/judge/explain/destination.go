@@ -42,9 +42,11 @@ func (e *Explanation) Redirection(r *plan.Resource) (Redirection, bool) {
 }
 
 func (e *Explanation) findRedirection(r *plan.Resource) Redirection {
-	before, existed := e.base.Load(e.in.Module.Dir).DestinationOf(address.Parse(cmp.Or(r.MovedFrom, r.Address)), e.in.VarFiles)
+	base := e.base.Load(e.in.Module.Dir)
+	before, existed := base.DestinationOf(address.Parse(cmp.Or(r.MovedFrom, r.Address)), e.in.VarFiles)
 	after, exists := e.in.Module.DestinationOf(address.Parse(r.Address), e.in.VarFiles)
-	if !existed || !exists {
+	// A file that could not be read may have the provider's block.
+	if !existed || !exists || len(base.Broken) > 0 {
 		return Redirection{}
 	}
 	if before.Provider != after.Provider {

@@ -70,6 +70,14 @@ func TestAnotherProviderLeavesTheObjectBehind(t *testing.T) {
 	testbed.Lacks(t, moves[0].Summary, "changes nothing")
 }
 
+func TestAProviderThatCannotBeReadInTheBaseIsNotSaidToChange(t *testing.T) {
+	const provider = "provider \"aws\" {\n  region = \"one\"\n"
+	mended := editing(t, fixture.Files{"providers.tf": provider, "main.tf": thing}, fixture.Files{"providers.tf": provider + "}\n"})
+	vanished := testbed.WithFields(testbed.PlanJSON(testbed.ChangeJSON("aws_thing.a", "create")),
+		`"resource_drift":[`+testbed.ChangeJSON("aws_thing.a", "delete")+`]`)
+	testbed.Contains(t, check(t, vanished, mended)[0].Summary, "was deleted outside Terraform")
+}
+
 func TestAProviderUpgradeIsNamedUnlessAProofSaysOtherwise(t *testing.T) {
 	const lock = "provider \"registry.terraform.io/hashicorp/aws\" {\n  version = %q\n}\n"
 	upgrade := editing(t, fixture.Files{"main.tf": thing, source.LockFileName: fmt.Sprintf(lock, "5.9.0")},
