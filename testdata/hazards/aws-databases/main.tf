@@ -373,3 +373,22 @@ resource "aws_db_parameter_group" "database-tls-optional" {
     value = each.value
   }
 }
+
+resource "aws_db_parameter_group" "database-read-only" {
+  for_each = { risky = ["0", "1"], harmless = ["1", "0"] }
+
+  name   = "database-read-only-${each.key}"
+  family = "mysql8.0"
+  parameter {
+    name  = "read_only"
+    value = each.value[var.after ? 1 : 0]
+  }
+}
+
+resource "aws_db_event_subscription" "database-events-off" {
+  for_each = { risky = [true, false], harmless = [false, true] }
+
+  name      = "database-events-off-${each.key}"
+  sns_topic = "arn:aws:sns:us-east-1:111111111111:alerts"
+  enabled   = each.value[var.after ? 1 : 0]
+}

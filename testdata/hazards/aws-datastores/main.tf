@@ -424,3 +424,40 @@ resource "aws_cloudwatch_log_group" "log-retention" {
   name              = "log-retention-${each.key}"
   retention_in_days = each.value
 }
+
+resource "aws_msk_configuration" "kafka-retention" {
+  for_each = { shorter = [168, 12], limited = [-1, 720], harmless-longer = [12, 168], harmless-unlimited = [168, -1] }
+
+  name              = "kafka-retention-${each.key}"
+  server_properties = "num.io.threads=${var.after ? 4 : 8}\r\nlog.retention.hours = ${each.value[var.after ? 1 : 0]}\r\n"
+}
+
+resource "aws_msk_topic" "kafka-retention" {
+  for_each = { risky = ["604800000", "3600000"], harmless = ["3600000", "604800000"] }
+
+  name               = "kafka-retention-${each.key}"
+  cluster_arn        = "arn:aws:kafka:us-east-1:111111111111:cluster/shop/1"
+  partition_count    = 3
+  replication_factor = 3
+  configs            = jsonencode({ "retention.ms" = each.value[var.after ? 1 : 0] })
+}
+
+resource "aws_msk_topic" "kafka-compaction" {
+  for_each = { risky = ["compact", "delete"], harmless = ["delete", "compact"] }
+
+  name               = "kafka-compaction-${each.key}"
+  cluster_arn        = "arn:aws:kafka:us-east-1:111111111111:cluster/shop/1"
+  partition_count    = 3
+  replication_factor = 3
+  configs            = jsonencode({ "cleanup.policy" = each.value[var.after ? 1 : 0] })
+}
+
+resource "aws_elasticache_user" "cache-user-open" {
+  for_each = { risky = [false, true], harmless = [true, false] }
+
+  user_id              = "cache-user-open-${each.key}"
+  user_name            = "app"
+  engine               = "redis"
+  access_string        = "on ~* +@all"
+  no_password_required = each.value[var.after ? 1 : 0]
+}

@@ -375,3 +375,10 @@ resource "aws_organizations_account" "account-leaves" {
   close_on_deletion = false
   tags              = { Team = var.after ? "b" : "a" }
 }
+
+resource "aws_iam_openid_connect_provider" "audience-dropped" {
+  for_each = { risky = [["sts.amazonaws.com", "shop"], ["shop"]], harmless = [["shop"], ["sts.amazonaws.com", "shop"]] }
+
+  url            = "https://${each.key}.example.com"
+  client_id_list = each.value[var.after ? 1 : 0]
+}

@@ -187,14 +187,14 @@ resource "azurerm_cosmosdb_account" "keys-refused" {
   }
 }
 
-resource "azurerm_container_registry" "keys-accepted" {
+resource "azurerm_servicebus_namespace" "keys-accepted" {
   for_each = var.after ? { risky = true, harmless = true } : { risky = false }
 
   name                = "shop16${each.key}"
   resource_group_name = "shop"
   location            = "westeurope"
-  sku                 = "Premium"
-  admin_enabled       = each.value
+  sku                 = "Standard"
+  local_auth_enabled  = each.value
 }
 
 resource "azurerm_key_vault" "purge-protection" {
@@ -320,4 +320,24 @@ resource "azurerm_security_center_subscription_pricing" "defender-deleted" {
 
   resource_type = each.key == "risky" ? "SqlServers" : "AppServices"
   tier          = each.value
+}
+
+resource "azurerm_container_registry" "registry-admin-off" {
+  for_each = var.after ? { risky = false, harmless = false } : { risky = true }
+
+  name                = "shopoff${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  sku                 = "Basic"
+  admin_enabled       = each.value
+}
+
+resource "azurerm_container_registry" "registry-admin-on" {
+  for_each = var.after ? { risky = true, harmless = true } : { risky = false }
+
+  name                = "shopon${each.key}"
+  resource_group_name = "shop"
+  location            = "westeurope"
+  sku                 = "Basic"
+  admin_enabled       = each.value
 }

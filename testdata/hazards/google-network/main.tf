@@ -156,7 +156,7 @@ resource "google_compute_security_policy_rule" "armor-preview" {
 resource "google_compute_security_policy" "armor-allows-all" {
   for_each = {
     harmful  = { before = "deny(403)", after = "allow" }
-    harmless = { before = "allow", after = "deny(403)" }
+    harmless = { before = "deny(404)", after = "deny(403)" }
   }
 
   name = "armor-allows-all-${each.key}"
@@ -233,6 +233,31 @@ resource "google_dns_managed_zone" "zone-loses-network" {
       for_each = each.value[local.side] ? [1] : []
       content {
         network_url = "projects/shop/global/networks/data"
+      }
+    }
+  }
+}
+
+resource "google_compute_security_policy" "armor-denies-all" {
+  for_each = { risky = [], harmless = ["203.0.113.0/24"] }
+
+  name = "armor-denies-all-${each.key}"
+  rule {
+    action   = var.after ? "deny(403)" : "allow"
+    priority = 2147483647
+    match {
+      versioned_expr = "SRC_IPS_V1"
+      config { src_ip_ranges = ["*"] }
+    }
+  }
+  dynamic "rule" {
+    for_each = var.after ? each.value : []
+    content {
+      action   = "allow"
+      priority = 10
+      match {
+        versioned_expr = "SRC_IPS_V1"
+        config { src_ip_ranges = [rule.value] }
       }
     }
   }

@@ -465,3 +465,23 @@ resource "google_compute_disk" "disk-last-snapshot" {
   name                           = "disk-last-snapshot-${each.key}"
   create_snapshot_before_destroy = each.value[local.side]
 }
+
+resource "google_managed_kafka_topic" "kafka-retention" {
+  for_each = { risky = ["604800000", "3600000"], harmless = ["3600000", "604800000"] }
+
+  topic_id           = "kafka-retention-${each.key}"
+  cluster            = "shop"
+  location           = "us-central1"
+  replication_factor = 3
+  configs            = { "retention.ms" = each.value[var.after ? 1 : 0] }
+}
+
+resource "google_managed_kafka_topic" "kafka-compaction" {
+  for_each = { risky = ["compact", "delete"], harmless = ["delete", "compact"] }
+
+  topic_id           = "kafka-compaction-${each.key}"
+  cluster            = "shop"
+  location           = "us-central1"
+  replication_factor = 3
+  configs            = { "cleanup.policy" = each.value[var.after ? 1 : 0] }
+}

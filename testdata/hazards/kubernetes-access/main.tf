@@ -48,3 +48,21 @@ resource "kubernetes_cluster_role_v1" "rules" {
     verbs      = [var.after ? each.value[2] : "get"]
   }
 }
+
+resource "kubernetes_config_map_v1_data" "aws-auth" {
+  for_each = {
+    joins              = [{ ops = "system:masters" }, { ops = "system:masters", dev = "system:masters" }]
+    harmless           = [{ sre = "system:masters" }, { sre = "system:masters", qa = "viewers" }]
+    harmless-other-map = [{}, { ci = "system:masters" }]
+  }
+
+  metadata {
+    name      = each.key == "harmless-other-map" ? "notes" : "aws-auth"
+    namespace = each.key
+  }
+  data = {
+    mapRoles = yamlencode([for role, group in each.value[var.after ? 1 : 0] : {
+      rolearn = "arn:aws:iam::111111111111:role/${role}", username = role, groups = [group]
+    }])
+  }
+}

@@ -399,3 +399,40 @@ resource "kubernetes_config_map_v1" "made-immutable" {
     labels = var.after ? { team = "b" } : { team = "a" }
   }
 }
+
+resource "kubernetes_cluster_role_v1" "role-reads-secrets" {
+  for_each = { risky = null, harmless = ["tls"] }
+
+  metadata { name = "role-reads-secrets-${each.key}" }
+  rule {
+    api_groups     = [""]
+    verbs          = ["get"]
+    resources      = var.after ? ["pods", "secrets"] : ["pods"]
+    resource_names = each.value
+  }
+}
+
+resource "kubernetes_cluster_role_v1" "role-enters-pods" {
+  for_each = { risky = "pods/exec", harmless = "pods/log" }
+
+  metadata { name = "role-enters-pods-${each.key}" }
+  rule {
+    api_groups = [""]
+    verbs      = ["get"]
+    resources  = var.after ? ["pods", each.value] : ["pods"]
+  }
+}
+
+resource "kubernetes_config_map_v1_data" "nodes-unmapped" {
+  for_each = { risky = [{ node = "system:nodes", qa = "viewers" }, { qa = "viewers" }], harmless = [{ qa = "viewers" }, { node = "system:nodes", qa = "viewers" }] }
+
+  metadata {
+    name      = "aws-auth"
+    namespace = each.key
+  }
+  data = {
+    mapRoles = yamlencode([for role, group in each.value[var.after ? 1 : 0] : {
+      rolearn = "arn:aws:iam::111111111111:role/${role}", username = role, groups = [group]
+    }])
+  }
+}

@@ -43,6 +43,7 @@ var formats = map[string]format{
 	"azure assignment":   {read: readAzureAssignment, shared: "azure"},
 	"azure role":         {read: readAzureRole},
 	"kubernetes binding": {read: readKubernetesBinding, shared: "kubernetes"},
+	"aws-auth":           {read: readAWSAuth, shared: "aws-auth"},
 	"kubernetes role":    {read: readKubernetesRule},
 	"firewall":           {read: readFirewallRule},
 	"network acl":        {read: readFirewallRule, stateless: true},

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
 
@@ -31,6 +33,45 @@ func readKubernetesBinding(r *reading, v plan.Value) {
 			who: who, can: setOf(role), on: setOf(termsOf(r.part(v, "on"), termOf)...),
 			isRole: true, power: kubernetesRolePower,
 		})
+	}
+}
+
+// masters is the group that passes every check of a cluster, whatever its bindings say.
+var masters = term{text: "cluster-admin", label: "the group `system:masters`"}
+
+// readAWSAuth reads whom the aws-auth config map of an EKS cluster makes an administrator.
+func readAWSAuth(r *reading, configMap plan.Value) {
+	if !configMap.Get("metadata.0.name").Is("aws-auth") {
+		return
+	}
+	texts := r.part(configMap, "who")
+	if slices.ContainsFunc(texts, plan.Value.Unknown) {
+		r.grants, r.unknown = r.before, r.resource.Exists()
+		return
+	}
+	for _, text := range texts {
+		var entries []struct {
+			RoleARN, UserARN string
+			Groups           []string
+		}
+		if yaml.Unmarshal([]byte(text.Plain()), &entries) != nil {
+			continue // the cluster cannot read it either, so it grants nothing
+		}
+		// A piece of the text is masked as the text is.
+		pieces := text.Pieces(" \t\r\n\"'{},")
+		for _, entry := range entries {
+			if !slices.Contains(entry.Groups, "system:masters") {
+				continue
+			}
+			who := term{text: entry.RoleARN + entry.UserARN, label: "an IAM identity"}
+			if at := slices.IndexFunc(pieces, func(piece plan.Value) bool { return piece.Plain() == who.text }); at >= 0 {
+				who = termOf(pieces[at])
+			}
+			r.add(grant{
+				who: principal{term: who, audience: named}, can: setOf(masters), on: setOf(),
+				isRole: true, power: kubernetesRolePower,
+			})
+		}
 	}
 }
 

@@ -46,3 +46,39 @@ func flatten(prefix string, document map[string]any, into map[string]string) {
 		}
 	}
 }
+
+// A step is the change of one named setting.
+type step struct{ name, before, after plan.Value }
+
+// lowered lists the settings that the arguments name and whose amount falls. As in reassigns, one that was not there
+// before is left out.
+func (q *question) lowered(s *spot) (steps []step) {
+	before := q.entries(s.before)
+	for _, now := range q.entries(s.after) {
+		at := slices.IndexFunc(before, func(old member) bool { return old.name.Plain() == now.name.Plain() })
+		if at < 0 || !q.fits(now.name) {
+			continue
+		}
+		from, knownBefore := q.amount(before[at].value)
+		to, knownAfter := q.amount(now.value)
+		if knownBefore && knownAfter && to < from {
+			steps = append(steps, step{now.name, before[at].value, now.value})
+		}
+	}
+	return steps
+}
+
+// entries reads a map, a JSON object, or the "key=value" lines of a properties file.
+func (q *question) entries(v plan.Value) (all []member) {
+	for _, object := range []plan.Value{v, opened(q.resource, v)} {
+		if len(object.Fields()) > 0 {
+			return members(object)
+		}
+	}
+	for _, line := range v.Pieces("\r\n") {
+		if words := line.Pieces("= \t"); len(words) == 2 {
+			all = append(all, member{name: words[0], value: words[1]})
+		}
+	}
+	return all
+}

@@ -33,6 +33,7 @@ var verbs = map[string]verb{
 	"loses":      {holds: func(q *question, s *spot) bool { return len(q.lost(s)) > 0 }},
 	"widens":     {holds: (*question).widens},
 	"reassigns":  {holds: (*question).reassigns, needsArguments: true},
+	"lowers":     {holds: func(q *question, s *spot) bool { return len(q.lowered(s)) > 0 }, needsArguments: true},
 	"is":         {holds: func(q *question, s *spot) bool { return q.fits(s.after) }, needsArguments: true, standing: true},
 	"was":        {holds: func(q *question, s *spot) bool { return q.fits(s.before) }, needsArguments: true, standing: true},
 	"is-new":     {holds: (*question).isNew, needsArguments: true, standing: true},
@@ -197,13 +198,14 @@ func (q *question) fitsText(a argument, text string) bool {
 
 // A member is an element of a list, an entry of a map as "key=value", or a lone value.
 type member struct {
-	text  string
-	value plan.Value
+	text string
+	// name is set for an entry of a map.
+	name, value plan.Value
 }
 
 func members(v plan.Value) (all []member) {
 	for _, key := range v.Fields() {
-		all = append(all, member{key + "=" + v.Field(key).Plain(), v})
+		all = append(all, member{text: key + "=" + v.Field(key).Plain(), name: v.FieldName(key), value: v.Field(key)})
 	}
 	if all != nil {
 		return all
@@ -212,20 +214,20 @@ func members(v plan.Value) (all []member) {
 		switch {
 		case element.Unknown():
 		case element.Plain() != "":
-			all = append(all, member{element.Plain(), element})
+			all = append(all, member{text: element.Plain(), value: element})
 		default:
-			all = append(all, member{"block " + strconv.FormatUint(element.Digest(), 10), element})
+			all = append(all, member{text: "block " + strconv.FormatUint(element.Digest(), 10), value: element})
 		}
 	}
 	return all
 }
 
-func (q *question) gained(s *spot) []plan.Value {
+func (q *question) gained(s *spot) []member {
 	q.collectMembers()
 	return q.missing(s.after, q.had)
 }
 
-func (q *question) lost(s *spot) []plan.Value {
+func (q *question) lost(s *spot) []member {
 	q.collectMembers()
 	if q.has[unknownMember] {
 		return nil
@@ -255,12 +257,12 @@ func (q *question) collectMembers() {
 }
 
 // missing lists those of a value's members that fit the arguments, if there are any, and that the other side lacks.
-func (q *question) missing(v plan.Value, other map[string]bool) (values []plan.Value) {
+func (q *question) missing(v plan.Value, other map[string]bool) (found []member) {
 	for _, m := range members(v) {
 		fits := func(a argument) bool { return q.fitsText(a, m.text) }
 		if !other[m.text] && (len(q.arguments) == 0 || slices.ContainsFunc(q.arguments, fits)) {
-			values = append(values, m.value)
+			found = append(found, m)
 		}
 	}
-	return values
+	return found
 }

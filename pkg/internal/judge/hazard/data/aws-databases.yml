@@ -345,3 +345,22 @@
   says: With {it}, clients can connect to the database without TLS
   harmless: TLS becomes required.
   source: provider schema
+
+- id: database-read-only
+  rule: downtime
+  types: [aws_db_parameter_group, aws_rds_cluster_parameter_group]
+  when: parameter.value becomes 1 on true and parameter.name is read_only default_transaction_read_only
+  danger: makes a database read-only
+  says: The databases that use {it} refuse ordinary writes
+  revert: undoes
+  harmless: Writes are allowed again.
+  source: MySQL and PostgreSQL manuals
+
+- id: database-events-off
+  rule: safeguard-off
+  types: [aws_db_event_subscription, aws_docdb_event_subscription, aws_neptune_event_subscription, aws_redshift_event_subscription, aws_dms_event_subscription]
+  when: enabled leaves true
+  danger: mutes a database's events
+  says: "{it} no longer tells anyone of its events, such as a failure or a failover"
+  harmless: The subscription is switched on.
+  source: provider schema

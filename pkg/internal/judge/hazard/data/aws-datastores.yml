@@ -336,3 +336,35 @@
   safer: Export what must be kept first.
   harmless: The retention gets longer, or the log is new.
   source: AWS API reference
+
+- id: kafka-retention
+  rule: data-expiry
+  types: [aws_msk_topic, aws_msk_configuration]
+  when: configs | server_properties lowers /^(log\.)?retention\.(ms|minutes|hours|bytes)$/
+  forever: [-1]
+  danger: shortens how long Kafka keeps records
+  says: Where {it} applies, Kafka deletes the records beyond the new retention
+  safer: Let every consumer catch up first.
+  harmless: The retention gets longer.
+  source: Kafka manual
+
+- id: kafka-compaction
+  rule: data-expiry
+  types: [aws_msk_topic]
+  when: configs leaves /"cleanup\.policy"\s*:\s*"compact"/
+  danger: ends the compaction of a topic
+  says: "{it} no longer keeps the last record of each key, and deletes all that are beyond its retention"
+  harmless: The topic becomes compacted.
+  source: Kafka manual
+
+- id: cache-user-open
+  rule: exposure
+  types: [aws_elasticache_user]
+  when:
+    - no_password_required becomes true
+    - authentication_mode.type becomes no-password-required and authentication_mode.type was password iam
+  unless: access_string is /^off\b/
+  danger: takes the password off a cache user
+  says: Whoever reaches the cache can sign in as {it} without a password
+  harmless: A password is required, or the user is switched off.
+  source: provider schema

@@ -378,3 +378,39 @@
   safer: Keep a rule for each destination that is needed.
   harmless: An outbound rule stays.
   source: provider manual
+
+- id: firewall-blocks-all
+  rule: downtime
+  types: [aws_wafv2_web_acl]
+  when: default_action.allow leaves set and default_action.block is set
+  unless:
+    - rule.action.allow is set
+    - rule_json is filled
+    - rule.statement.rule_group_reference_statement is set
+  danger: lets a web firewall block by default
+  says: "{it} blocks every request that no rule allows, and lists no rule that allows one"
+  revert: undoes
+  safer: Add the rules that allow the wanted requests first, unless other resources hold them.
+  note: true
+  harmless: A rule allows the wanted requests.
+  source: provider schema
+
+- id: transfer-protocol
+  rule: downtime
+  types: [aws_transfer_server]
+  when: protocols loses SFTP FTPS AS2
+  danger: drops a protocol of a file server
+  says: Clients of {it} that use a dropped protocol cannot connect from the apply on
+  revert: undoes
+  harmless: A protocol is added, or plain FTP goes.
+  source: provider schema
+
+- id: api-key-only
+  rule: exposure
+  types: [aws_appsync_graphql_api]
+  when: authentication_type becomes API_KEY and authentication_type was set
+  danger: takes the login off an API
+  says: Whoever has an API key of {it} can call it without signing in
+  safer: Keep the sign-in, and add `API_KEY` as a further mode for the public fields.
+  harmless: Callers must sign in.
+  source: provider schema

@@ -453,3 +453,13 @@
   says: "{it} leaves the organization, its policies and its billing"
   harmless: It stays.
   source: AWS API reference
+
+- id: audience-dropped
+  rule: downtime
+  types: [aws_iam_openid_connect_provider]
+  when: client_id_list loses sts.amazonaws.com
+  danger: stops sign-ins through an identity provider
+  says: Tokens for STS are refused by {it}, so the jobs and pods that use them get no role
+  revert: undoes
+  harmless: An audience is added.
+  source: AWS manual on OIDC providers

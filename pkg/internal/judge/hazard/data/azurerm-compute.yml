@@ -139,6 +139,7 @@
     - kubernetes_version skips 2 and support_plan is not AKSLongTermSupport
   danger: asks for a Kubernetes version that AKS refuses
   says: The apply fails at {it}, because a cluster on a supported version moves only up, one minor version at a time
+  safer: Ask for the next minor version, and apply each step on its own.
   harmless: The version rises by one step, or the cluster has long-term support.
   source: Azure manual on AKS upgrades
 

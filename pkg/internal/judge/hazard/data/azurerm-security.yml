@@ -200,7 +200,6 @@
   rule: downtime
   types: &keyed
     - azurerm_storage_account
-    - azurerm_container_registry
     - azurerm_kubernetes_cluster
     - azurerm_redis_cache
     - azurerm_cosmosdb_account
@@ -222,7 +221,7 @@
   when:
     - >-
       shared_access_key_enabled | local_auth_enabled | local_authentication_enabled | access_keys_authentication_enabled
-      | authentication.password_auth_enabled | admin_enabled leaves true
+      | authentication.password_auth_enabled leaves true
     - >-
       local_authentication_disabled | local_account_disabled | azuread_administrator.azuread_authentication_only becomes
       true
@@ -239,7 +238,7 @@
   when:
     - >-
       shared_access_key_enabled | local_auth_enabled | local_authentication_enabled | access_keys_authentication_enabled
-      | authentication.password_auth_enabled | admin_enabled leaves false
+      | authentication.password_auth_enabled leaves false
     - >-
       local_authentication_disabled | local_account_disabled | azuread_administrator.azuread_authentication_only leaves
       true
@@ -374,3 +373,23 @@
   says: Without {it}, the plan goes back to the free tier, and Microsoft Defender stops looking for attacks
   harmless: The plan was free.
   source: provider manual
+
+- id: registry-admin-off
+  rule: downtime
+  types: [azurerm_container_registry]
+  when: admin_enabled leaves true
+  danger: locks out a registry's admin user
+  says: "{it} refuses whoever still pulls or pushes as its admin user"
+  revert: undoes
+  note: true
+  harmless: The resource is new.
+  source: provider schema
+
+- id: registry-admin-on
+  rule: safeguard-off
+  types: [azurerm_container_registry]
+  when: admin_enabled leaves false
+  danger: allows sign-in with shared keys or passwords
+  says: "{it} accepts the password of its admin user, which bypasses Entra ID"
+  harmless: The resource is new.
+  source: provider schema

@@ -376,7 +376,7 @@
     - invoker_iam_disabled becomes true
     - iap_enabled | iap.enabled leaves true
   danger: takes the login off a service
-  says: Requests reach {it} without this check of who sends them
+  says: Requests reach {it} without the sign-in that it asked for
   harmless: The check is switched on.
   source: provider manual
 

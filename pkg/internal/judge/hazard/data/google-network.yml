@@ -234,3 +234,15 @@
   revert: undoes
   harmless: A network is added.
   source: provider schema
+
+- id: armor-denies-all
+  rule: downtime
+  types: [google_compute_security_policy]
+  when: rule.action loses allow and rule.action is /^deny/ and rule.priority is 2147483647
+  danger: lets a web firewall block by default
+  says: "{it} denies by default, and lists no rule that allows a request"
+  revert: undoes
+  safer: Add the rules that allow the wanted requests first, unless other resources hold them.
+  note: true
+  harmless: A rule allows the wanted requests.
+  source: provider schema

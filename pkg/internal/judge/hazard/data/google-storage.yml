@@ -372,3 +372,23 @@
   says: A later delete of {it} leaves no snapshot behind
   harmless: The snapshot is switched on.
   source: provider schema
+
+- id: kafka-retention
+  rule: data-expiry
+  types: [google_managed_kafka_topic]
+  when: configs lowers retention.ms retention.bytes
+  forever: [-1]
+  danger: shortens how long Kafka keeps records
+  says: The records of {it} beyond the new retention are deleted within minutes
+  safer: Let every consumer catch up first.
+  harmless: The retention gets longer.
+  source: Kafka manual
+
+- id: kafka-compaction
+  rule: data-expiry
+  types: [google_managed_kafka_topic]
+  when: configs leaves cleanup.policy=compact
+  danger: ends the compaction of a topic
+  says: "{it} no longer keeps the last record of each key, and deletes all that are beyond its retention"
+  harmless: The topic becomes compacted.
+  source: Kafka manual

@@ -240,3 +240,36 @@
   note: true
   harmless: It stays mutable.
   source: Kubernetes API reference
+
+- id: role-reads-secrets
+  rule: exposure
+  types: [kubernetes_cluster_role, kubernetes_cluster_role_v1]
+  when: rule.resources gains secrets and rule.verbs is get list watch and rule.resource_names is unset
+  unless: rule.resources was *
+  danger: lets a cluster role read all secrets
+  says: Whoever has {it} can read every secret wherever it is bound
+  safer: Name the secrets in `resource_names`, or use a role in one namespace.
+  harmless: The rule names its secrets.
+  source: Kubernetes manual on good RBAC practices
+
+- id: role-enters-pods
+  rule: exposure
+  types: [kubernetes_cluster_role, kubernetes_cluster_role_v1]
+  when: rule.resources gains pods/exec pods/attach and rule.verbs is get create and rule.resource_names is unset
+  unless: rule.resources was *
+  danger: lets a cluster role enter all pods
+  says: Whoever has {it} can run commands in every pod wherever it is bound
+  safer: Use a role in one namespace.
+  harmless: The role only reads logs.
+  source: Kubernetes manual on good RBAC practices
+
+- id: nodes-unmapped
+  rule: downtime
+  types: [kubernetes_config_map, kubernetes_config_map_v1, kubernetes_config_map_v1_data]
+  when: data.mapRoles leaves /system:nodes/ and metadata.name is aws-auth
+  danger: locks a cluster's nodes out
+  says: "{it} maps no role for nodes any more, so those without an access entry lose the cluster"
+  revert: undoes
+  safer: Keep the nodes' role, or give it an access entry first.
+  harmless: The nodes' role stays.
+  source: EKS manual on aws-auth
