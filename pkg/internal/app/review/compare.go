@@ -119,8 +119,12 @@ func (t *trials) planBase(ctx context.Context) error {
 		return left
 	})
 	for _, d := range t.doubts {
-		if base.outcomes[d.Subject] == experiment.Stays && base.same[d.Resource] {
+		switch _, left := seen.why.LeftBehind(d.Resource); {
+		case base.outcomes[d.Subject] != experiment.Stays:
+		case base.same[d.Resource]:
 			seen.why.Prove(d.Subject, explain.Proof{OnBase: true})
+		case d.Rule == "" && !left && !changesType(d.Resource):
+			seen.why.Prove(d.Subject, explain.Proof{Anyway: true})
 		}
 	}
 	if len(base.effects.Actions) == 0 {
@@ -137,6 +141,11 @@ func (t *trials) planBase(ctx context.Context) error {
 	}
 	seen.notices = append(seen.notices, cancelled(base, seen.plan)...)
 	return nil
+}
+
+// changesType is true for the one kind of move that the base's state has made already, so that the base destroys it.
+func changesType(r *plan.Resource) bool {
+	return r.MovedFrom != "" && address.Parse(r.MovedFrom).Type() != r.Type
 }
 
 // cancelled tells of the work that is merged and not applied, and that the pull request takes back.
@@ -175,7 +184,7 @@ func (t *trials) findEdits(ctx context.Context) {
 		search := experiment.Search{
 			Edits: edits, Guess: d.traced.Edited, NeedsControl: !t.lab.Refreshed,
 			Without: func(undone []*experiment.Edit) experiment.Outcome {
-				return t.without(ctx, undone, !d.traced.Sure).outcomes[d.Subject]
+				return t.without(ctx, undone, !d.traced.Sure).outcome(d.Subject)
 			},
 		}
 		causes := search.Run()

@@ -44,12 +44,20 @@ type trial struct {
 	same map[*plan.Resource]bool
 }
 
+// outcome tells a trial that was not made, or not to its end, from one that the engine could not plan.
+func (t *trial) outcome(subject explain.Subject) experiment.Outcome {
+	if _, failed := errors.AsType[*engine.Failure](t.err); t.outcomes == nil && !failed {
+		return experiment.Untried
+	}
+	return t.outcomes[subject]
+}
+
 func (o *observer) startTrials(s *session.Session, seen *sighting, doubts []doubt) (*trials, error) {
 	change, err := changeOf(o.checkout, s.Target)
 	if err != nil {
 		return nil, err
 	}
-	lab, err := s.OpenLab()
+	lab, err := s.OpenLab(seen.plan)
 	return &trials{session: s, lab: lab, seen: seen, change: change, doubts: doubts, done: map[string]*trial{}}, err
 }
 

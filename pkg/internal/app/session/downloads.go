@@ -7,9 +7,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/run/install"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
 
@@ -49,12 +52,12 @@ func (s *Session) inModuleTerms(text string) string {
 	})
 }
 
-// foreignPlace gives the place in the checkout that leads to a file of fetched code, and the file's own in words.
-// The path is empty if nothing is seen to lead there, and the words if the file is not fetched.
-func (s *Session) foreignPlace(diagnostic engine.Diagnostic) (path string, callLine int, words string) {
+// foreignPlace gives the block in the checkout that leads to a file of fetched code, and the file's own in words.
+// The range is empty if nothing is seen to lead there, and the words if the file is not fetched.
+func (s *Session) foreignPlace(diagnostic engine.Diagnostic) (call hcl.Range, words string) {
 	file, line := s.inCheckoutTerms(diagnostic.File), diagnostic.Line
 	if file == "" || strings.HasPrefix(file, "<") {
-		return "", 0, ""
+		return hcl.Range{}, ""
 	}
 	found := s.downloadPath().FindStringSubmatch(file)
 	if found != nil {
@@ -67,17 +70,31 @@ func (s *Session) foreignPlace(diagnostic engine.Diagnostic) (path string, callL
 			}
 			words = fmt.Sprintf("At %s:%d of the unit's source.", filepath.ToSlash(file), line)
 		}
-		return filepath.Join(s.Dir, "terragrunt.hcl"), 0, words
+		return hcl.Range{Filename: filepath.Join(s.Dir, "terragrunt.hcl")}, words
 	}
 	if found == nil {
-		return "", 0, ""
+		return hcl.Range{}, ""
 	}
 	caller := s.Module
 	for name := range strings.SplitSeq(found[1], ".") {
 		if blocks := caller.Blocks("module." + name); len(blocks) > 0 {
-			path, callLine = blocks[0].DefRange.Filename, blocks[0].DefRange.Start.Line
+			call = source.Extent(blocks[0])
 		}
 		caller = caller.Call(name)
 	}
-	return path, callLine, words
+	return call, words
+}
+
+// editedIn words the edit of a module call as the likely cause of an error inside it, if the call has only one.
+func (s *Session) editedIn(call hcl.Range) string {
+	changes, file := s.checkout.Changes, s.checkout.Relative(call.Filename)
+	if changes == nil || call.Start.Line == 0 {
+		return ""
+	}
+	line := changes.FirstChange(file, call.Start.Line, call.End.Line)
+	// The first line stands for a new call, or for a line that was removed.
+	if line <= call.Start.Line || changes.FirstChange(file, line+1, call.End.Line) > 0 {
+		return ""
+	}
+	return "The edit at " + prose.Code(fmt.Sprintf("%s:%d", file, line)) + ", the only one in this module call."
 }

@@ -46,8 +46,8 @@ var (
 	errPrograms = errors.New("it could run other programs than the review did")
 )
 
-// OpenLab comes after the session's own plan.
-func (s *Session) OpenLab() (*Lab, error) {
+// OpenLab comes after the session's own plan, which it is given.
+func (s *Session) OpenLab(planned *plan.Plan) (*Lab, error) {
 	switch {
 	case s.remote != nil:
 		return nil, errRemote
@@ -62,6 +62,9 @@ func (s *Session) OpenLab() (*Lab, error) {
 	saved, err := os.ReadFile(s.PlanFile())
 	// Terragrunt would put its own backend back.
 	if state := plan.RefreshedState(saved); err == nil && state != nil && s.Unit == nil {
+		if state, err = planned.Rewind(state); err != nil {
+			return nil, err
+		}
 		l.Refreshed = true
 		return l, l.useState(state)
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,19 +33,23 @@ func (s *Session) Problems(err error) []report.Problem {
 		}}
 	}
 	var problems []report.Problem
+	told := map[report.Problem]bool{}
 	for _, diagnostic := range failure.Diagnostics {
 		summary, more, _ := strings.Cut(s.message(diagnostic.Summary), "\n")
 		entry := report.Problem{Summary: failed + ": " + prose.Code(summary) + ".", Detail: strings.TrimSpace(more + "\n" + s.message(diagnostic.Detail))}
 		if prose.Code(summary) != prose.Quote(summary) {
 			entry.Summary, entry.Detail = failed+".", strings.TrimSpace(summary+"\n"+entry.Detail)
 		}
-		s.locate(&entry, diagnostic)
+		inside := s.locate(&entry, diagnostic)
 		advice := s.advice(diagnostic)
-		entry.Cause, entry.Fix = advice.Cause, advice.Fix
+		entry.Cause, entry.Fix = cmp.Or(advice.Cause, entry.Cause), advice.Fix
 		if members, isCycle := strings.CutPrefix(diagnostic.Summary, "Cycle:"); isCycle {
 			s.showLoop(&entry, explain.Cycle(s.Module, members+"\n"+diagnostic.Detail))
 		}
-		if !slices.Contains(problems, entry) {
+		// One wrong input fails on every line of a module that reads it, and the first says it all.
+		if !told[entry] {
+			told[entry] = true
+			entry.Detail = strings.TrimSpace(entry.Detail + "\n" + inside)
 			problems = append(problems, entry)
 		}
 	}
@@ -56,7 +61,7 @@ func (s *Session) advice(diagnostic engine.Diagnostic) explain.Advice {
 	if cause, fix := s.credentials.Explain(s.Secrets.Scrub(diagnostic.Summary + " " + diagnostic.Detail)); cause != "" {
 		return explain.Advice{Cause: cause, Fix: fix}
 	}
-	_, _, foreign := s.foreignPlace(diagnostic)
+	_, foreign := s.foreignPlace(diagnostic)
 	return explain.Failure(diagnostic.Summary, diagnostic.Detail, explain.Circumstances{
 		Foreign: foreign != "",
 		Tool:    string(s.Tool), Platform: runtime.GOOS + "_" + runtime.GOARCH, InContainer: s.checkout.Getenv("GITHUB_WORKSPACE") == actions.ContainerWorkspace,
@@ -83,13 +88,15 @@ func (s *Session) message(text string) string {
 	return s.inModuleTerms(s.Secrets.ScrubMessage(s.inCheckoutTerms(text)))
 }
 
-// locate puts an error in fetched code at the call that leads there.
-func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) {
+// locate puts an error in fetched code at the call that leads there, and gives its place inside in words.
+func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) (inside string) {
 	entry.File, entry.Line = s.place(diagnostic)
-	if path, line, words := s.foreignPlace(diagnostic); words != "" {
-		entry.File, entry.Line = s.place(engine.Diagnostic{File: path, Line: line})
-		entry.Detail = strings.TrimSpace(entry.Detail + "\n" + s.Secrets.Scrub(words))
+	call, words := s.foreignPlace(diagnostic)
+	if words != "" {
+		entry.File, entry.Line = s.place(engine.Diagnostic{File: call.Filename, Line: call.Start.Line})
+		entry.Cause = s.editedIn(call)
 	}
+	return s.Secrets.Scrub(words)
 }
 
 // place gives a diagnostic's file from the repository's top, or nothing if it lies elsewhere.

@@ -81,6 +81,10 @@ func TestWhatMustBeUndoneTogether(t *testing.T) {
 		"a block that moves": {
 			[]File{changed("a.tf", "resource \"t\" \"n\" {}\n#\n", "#\n"), changed("b.tf", "", "resource \"t\" \"n\" {}\n")}, "a.tf:1 b.tf:1",
 		},
+		"a moved block and the new key": {[]File{
+			changed("m.tf", "", "moved {\n  from = t.n\n  to = t.n[\"a\"]\n}\n"),
+			changed("n.tf", "resource \"t\" \"n\" {\n}\n", "resource \"t\" \"n\" {\n  for_each = var.keys\n}\n"),
+		}, "m.tf:1 n.tf:2"},
 		"an upgrade and its new input": {
 			[]File{changed("m.tf", fmt.Sprintf(call, "1", ""), fmt.Sprintf(call, "2", "  extra = 1\n"))}, "m.tf:2 m.tf:4",
 		},
@@ -144,12 +148,29 @@ func TestHarderSearches(t *testing.T) {
 		}, "a.tfvars:5"},
 		"every trial fails":           {Search{}, func(func(int) bool) Outcome { return Unknown }, ""},
 		"no trial ever has the thing": {Search{NeedsControl: true}, func(func(int) bool) Outcome { return Goes }, ""},
+		"the trials run out": {Search{}, func(undone func(int) bool) Outcome {
+			if undone(1) != undone(2) {
+				return Untried
+			}
+			return goesIf(undone(2))
+		}, ""},
 		"it takes too many": {Search{}, func(undone func(int) bool) Outcome {
 			return goesIf(undone(2) && undone(4) && undone(6) && undone(8))
 		}, ""},
 	} {
 		found, _ := searchAmong(c.search, c.outcome)
 		testbed.Equal(t, name, found, c.want)
+	}
+}
+
+func TestOfSeveralCausesTheGuessComesFirst(t *testing.T) {
+	for _, line := range []int{1, 2} {
+		search := Search{
+			Edits:   Edits([]File{changed("a.tfvars", "a = 1\nb = 1\n", "a = 2\nb = 2\n")}, 2),
+			Guess:   report.Place{File: "a.tfvars", Line: line},
+			Without: func(undone []*Edit) Outcome { return goesIf(len(undone) == 2) },
+		}
+		testbed.Equal(t, "the first", search.Run()[0].Place, search.Guess)
 	}
 }
 

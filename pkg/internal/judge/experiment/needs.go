@@ -17,6 +17,7 @@ var (
 	argument    = regexp.MustCompile(`(?m)^\s*([\w-]+)\s*=`)
 	reference   = regexp.MustCompile(`\b(?:data\.)?[a-z][\w-]*\.[\w-]+`)
 	outputOfUse = regexp.MustCompile(`\bmodule\.[\w-]+(?:\[[^\]]*\])?\.([\w-]+)`)
+	movedHeader = regexp.MustCompile(`(?m)^moved *\{`)
 	origin      = regexp.MustCompile(`(?m)^\s*(source|version)\s*=`)
 )
 
@@ -69,6 +70,7 @@ func without(names, others []string) []string {
 func connect(edits []*Edit) {
 	edits = slices.DeleteFunc(slices.Clone(edits), func(edit *Edit) bool { return !isHCL(edit.File) })
 	connectByNames(edits)
+	connectMoves(edits)
 	var providers []*Edit
 	unbalanced, inModule := map[*File][]*Edit{}, map[string][]*Edit{}
 	for _, edit := range edits {
@@ -119,6 +121,23 @@ func connectByNames(edits []*Edit) {
 		}
 		for _, name := range used(edit.old, edit.block, edit.File) {
 			edit.needs = append(edit.needs, removes[name]...)
+		}
+	}
+}
+
+// connectMoves keeps a moved block as long as the new address does. Undone alone, it would destroy what it moves,
+// and hide that another edit's undoing has spared that.
+func connectMoves(edits []*Edit) {
+	for _, move := range edits {
+		if move.block != "moved" && !movedHeader.MatchString(strings.Join(move.new, "")) {
+			continue
+		}
+		named := used(move.new, "", "")
+		for _, other := range edits {
+			names := declared(append([]string{other.block + "\n"}, other.new...), "")
+			if other != move && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(named, name) }) {
+				move.needs = append(move.needs, other)
+			}
 		}
 	}
 }

@@ -9,9 +9,11 @@ import (
 // Outcome is what a trial shows about one thing that the review found.
 type Outcome int
 
-// The outcomes. A trial that fails, or may not run, shows nothing.
+// The outcomes. A trial that fails is Unknown, which is a sign that its edits only work together with others.
+// One that was not made is no sign of anything.
 const (
 	Unknown Outcome = iota
+	Untried
 	Stays
 	Goes
 )
@@ -30,10 +32,10 @@ type Search struct {
 	// the thing itself.
 	NeedsControl bool
 
-	reproduced bool
+	reproduced, cutShort bool
 }
 
-// Run gives the edits without which a trial did not have the thing, or nothing.
+// Run gives the edits without which a trial did not have the thing, or nothing. The guess, if it is one, comes first.
 func (s *Search) Run() []*Edit {
 	causes := s.guess()
 	if causes == nil {
@@ -42,19 +44,26 @@ func (s *Search) Run() []*Edit {
 	if causes != nil && s.NeedsControl && !s.reproduced && s.try(nil) != Stays {
 		return nil
 	}
+	if at := slices.IndexFunc(causes, s.isGuess); at > 0 {
+		causes[0], causes[at] = causes[at], causes[0]
+	}
 	return causes
+}
+
+func (s *Search) isGuess(edit *Edit) bool {
+	return edit.File == s.Guess.File && edit.Line <= s.Guess.Line && s.Guess.Line <= edit.LastLine
 }
 
 func (s *Search) try(edits []*Edit) Outcome {
 	outcome := s.Without(WithNeeds(edits...))
 	s.reproduced = s.reproduced || outcome == Stays
+	s.cutShort = s.cutShort || outcome == Untried
 	return outcome
 }
 
 func (s *Search) guess() []*Edit {
 	for _, edit := range s.Edits {
-		covers := edit.File == s.Guess.File && edit.Line <= s.Guess.Line && s.Guess.Line <= edit.LastLine
-		if covers && len(WithNeeds(edit)) == 1 && s.try([]*Edit{edit}) == Goes {
+		if s.isGuess(edit) && len(WithNeeds(edit)) == 1 && s.try([]*Edit{edit}) == Goes {
 			return []*Edit{edit}
 		}
 	}
@@ -66,13 +75,15 @@ func (s *Search) guess() []*Edit {
 func (s *Search) halve() (causes []*Edit) {
 	for end := len(s.Edits); end > 0; {
 		start, stop := s.narrow(causes, end)
-		if causes = append(causes, s.Edits[start:stop]...); len(causes) > mostCauses {
+		// Edits that no trial has told apart may well be harmless, and must not be named.
+		untold := stop-start > 1 && s.cutShort
+		if causes = append(causes, s.Edits[start:stop]...); untold || len(causes) > mostCauses {
 			return nil
 		}
 		switch s.try(causes) {
 		case Goes:
 			return causes
-		case Unknown:
+		case Unknown, Untried:
 			return nil
 		}
 		end = start
@@ -81,7 +92,7 @@ func (s *Search) halve() (causes []*Edit) {
 }
 
 // narrow gives the range of edits in which the thing goes, when they are undone in turn on top of the known causes.
-// It has more than one only where the trials in between fail.
+// It has more than one only where the trials in between fail, or are not made.
 func (s *Search) narrow(causes []*Edit, end int) (stays, goes int) {
 	goes = end
 	for moved := true; moved && goes-stays > 1; {

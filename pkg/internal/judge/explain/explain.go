@@ -40,8 +40,8 @@ type Explanation struct {
 	base      *source.Loader
 	resources map[string]*plan.Resource
 	causeOf   map[*plan.Resource]*Cause
-	// misplaced are the resources of renames and shifts.
-	misplaced map[*plan.Resource]bool
+	// misplaced are the resources of renames and shifts, and shifted those of the shifts alone.
+	misplaced, shifted map[*plan.Resource]bool
 	// unassigned remembers, for a variable, whether the pull request takes one of its values away.
 	unassigned map[string]bool
 	proofs     map[Subject]Proof
@@ -54,7 +54,8 @@ type Explanation struct {
 func New(in Input) *Explanation {
 	e := &Explanation{
 		in: in, tracer: trace.New(in.Plan, in.Module, in.Downloads, in.VarFiles),
-		resources: make(map[string]*plan.Resource, len(in.Plan.Resources)), misplaced: map[*plan.Resource]bool{}, unassigned: map[string]bool{},
+		resources: make(map[string]*plan.Resource, len(in.Plan.Resources)), unassigned: map[string]bool{},
+		misplaced: map[*plan.Resource]bool{}, shifted: map[*plan.Resource]bool{},
 	}
 	for _, r := range in.Plan.Resources {
 		if r.Deposed == "" {

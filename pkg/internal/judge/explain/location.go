@@ -41,7 +41,7 @@ func (e *Explanation) traceLocation(r *plan.Resource) Location {
 	case wrong != nil:
 		return Location{Place: wrong.Place, Sure: true}
 	case r.Action == report.Delete && r.Deposed == "", r.Action == report.Forget:
-		return e.locateRemoval(address.Parse(r.Address))
+		return e.locateRemoval(r)
 	case r.Action == report.Replace:
 		return e.locateChange(r, r.Forcing())
 	}
@@ -191,10 +191,11 @@ func (e *Explanation) originOf(traced trace.Result, before, after plan.Value) (a
 }
 
 // locateRemoval finds the outermost block that is gone, or the count or for_each that no longer has the instance.
-func (e *Explanation) locateRemoval(removed address.Address) Location {
+func (e *Explanation) locateRemoval(r *plan.Resource) Location {
 	if e.in.Module == nil {
 		return Location{}
 	}
+	removed := address.Parse(r.Address)
 	for end := 2; end <= len(removed); end += 2 {
 		part := removed[:end]
 		declaration := e.tracer.Declaration(part)
@@ -207,7 +208,7 @@ func (e *Explanation) locateRemoval(removed address.Address) Location {
 			where.Untouched = false
 			return where
 		}
-		if declaration.Declared && (end == len(removed) || !e.tracer.Planned(part)) {
+		if declaration.Declared && (end == len(removed) || e.isGone(part, r)) {
 			return e.locateValue(e.tracer.Repetition(part), e.block(part), plan.Value{}, plan.Value{})
 		}
 	}

@@ -18,6 +18,8 @@ type Proof struct {
 	Edits []report.Place
 	// OnBase is set when the base commit's plan has the subject too.
 	OnBase bool
+	// Anyway is set when the base commit's plan destroys the resource too, though not by the same change.
+	Anyway bool
 	// Wanted is set when the trace is not sure, so that having no edits is worth a word.
 	Wanted bool
 }

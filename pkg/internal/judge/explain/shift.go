@@ -79,10 +79,34 @@ func (e *Explanation) findShifts() {
 			if shift, found := e.shiftIn(f); found {
 				shift.Affected = affected
 				e.Shifts = append(e.Shifts, shift)
+				e.blameShift(shift)
 				break
 			}
 		}
 	}
+}
+
+// IsShifted reports whether a resource is one of a shifted list's instances.
+func (e *Explanation) IsShifted(r *plan.Resource) bool {
+	return e.shifted[r]
+}
+
+// blameShift puts the instances' changes down to the list's edit. The trace of each ends on the element that it
+// takes over, which nobody has touched.
+func (e *Explanation) blameShift(shift Shift) {
+	edit := shift.Where.Edited
+	for _, r := range shift.Affected {
+		e.shifted[r] = true
+		cause := e.causeOf[r]
+		if cause == nil || cause.Resource != r || edit == (report.Place{}) || e.isEdited(cause.Where.Origin) {
+			continue
+		}
+		cause.Where = Proof{Edits: []report.Place{edit}}.correct(cause.Where)
+	}
+}
+
+func (e *Explanation) isEdited(place *report.Place) bool {
+	return place != nil && e.in.Changes.FirstChange(place.File, place.Line, place.Line) > 0
 }
 
 // shiftIn looks for instances that are planned to become what a neighbour is now.

@@ -36,7 +36,7 @@ func (e *Explanation) SwitchBehind(r *plan.Resource, blame Blame) *Switch {
 	if r.Action != report.Delete || r.Deposed != "" || e.Explains(r) || e.in.Module == nil || blame.Sure && len(blame.Edits) == 0 {
 		return nil
 	}
-	dropped := e.droppedInstance(address.Parse(r.Address))
+	dropped := e.droppedInstance(r)
 	if dropped == nil {
 		return nil
 	}
@@ -58,13 +58,24 @@ func (e *Explanation) SwitchBehind(r *plan.Resource, blame Blame) *Switch {
 }
 
 // droppedInstance gives the outermost instance in an address that its block, which is still there, no longer has.
-func (e *Explanation) droppedInstance(steps address.Address) address.Address {
+func (e *Explanation) droppedInstance(r *plan.Resource) address.Address {
+	steps := address.Parse(r.Address)
 	for end := 2; end <= len(steps); end += 2 {
-		if part := steps[:end]; part[end-1].Key != "" && !e.tracer.Planned(part) && e.tracer.Repetition(part).Set {
+		if part := steps[:end]; part[end-1].Key != "" && e.isGone(part, r) && e.tracer.Repetition(part).Set {
 			return part
 		}
 	}
 	return nil
+}
+
+// isGone reports whether a deleted resource's own instance, or that of a module around it, is no longer planned.
+// A module that is switched off from within plans nothing either, but the engine then blames the resource's own block.
+func (e *Explanation) isGone(part address.Address, r *plan.Resource) bool {
+	own := []string{"delete_because_count_index", "delete_because_each_key", "delete_because_wrong_repetition"}
+	if slices.Contains(own, r.Reason) && len(part) < len(address.Parse(r.Address)) {
+		return false
+	}
+	return !e.tracer.Planned(part)
 }
 
 // steers reports whether an input is the blamed one. One that is no longer set has no line, and is known by its name.

@@ -96,7 +96,9 @@ func (in *Input) clash(r, holder *plan.Resource, attribute string) report.Findin
 		finding.Summary += " is held by " + prose.Code(holder.Address) + ", and nothing makes that go first."
 		finding.Fix = "Destroy the old one in an earlier apply, or give the new one another name."
 		movable := in.engineSince("1.1") && !strings.Contains(holder.Address+r.Address, secret.Placeholder)
-		if holder.Action == report.Delete && r.Action == report.Create && movable {
+		if wrong := in.Why.WrongMove(holder); wrong != nil {
+			finding.Fix = "Correct the `moved` block at " + PlaceInWords(wrong.Place) + " first."
+		} else if holder.Action == report.Delete && r.Action == report.Create && movable {
 			finding.Fix = "This makes it one replacement, in the right order:"
 			finding.Snippet = explain.MovedBlock{From: holder.Address, To: r.Address}.String()
 		}

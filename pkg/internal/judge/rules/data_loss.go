@@ -117,7 +117,7 @@ func checkDataLoss(in *Input) []report.Finding {
 		r := g[0]
 		fix := in.deleteFix(r)
 		if cause := in.Why.CauseOf(r); r.Action == report.Replace && !in.Why.Explains(r) {
-			fix = "To keep the data, undo that change, or copy it to a new resource first."
+			fix = "To keep the data, " + in.undo(r) + ", or copy it to a new resource first."
 			if cause.Resource != r || len(cause.Attributes) == 0 || cause.Where.Untouched {
 				fix = in.replacementFix(r)
 			}

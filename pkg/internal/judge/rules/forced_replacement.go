@@ -111,6 +111,8 @@ func byKind(followers group) string {
 func (in *Input) replacementFix(r *plan.Resource) string {
 	cause := in.Why.CauseOf(r)
 	switch {
+	case in.Why.IsShifted(r):
+		return "To avoid that, leave each old element of the list at its index."
 	case in.Why.Explains(r):
 		return "The `moved` blocks in this review keep it."
 	case cause.Where.Untouched && in.driftBehind(r) != nil:
@@ -126,9 +128,9 @@ func (in *Input) replacementFix(r *plan.Resource) string {
 	case cause.Where.Untouched:
 		return "Find out which it is before this is applied. `ignore_changes` keeps the resource as it is."
 	case r.Action != report.Replace || len(cause.Follows) > 0:
-		return "To keep them, undo that change."
+		return "To keep them, " + in.undo(r) + "."
 	case r.CreateFirst || in.Why.Foreign(r) || !in.canCreateFirst(r):
-		return "To keep it, undo that change."
+		return "To keep it, " + in.undo(r) + "."
 	}
-	return "To keep it, undo that change. To avoid the gap, set `create_before_destroy`."
+	return "To keep it, " + in.undo(r) + ". To avoid the gap, set `create_before_destroy`."
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -27,9 +28,9 @@ func Subjects(finding report.Finding, why *explain.Explanation) (subjects []expl
 type evidenceFor struct {
 	subjects []explain.Subject
 	edits    []report.Place
-	// onBase and confirmed count subjects, and doubted is set if one needed a proof and has none.
-	onBase, confirmed int
-	doubted           bool
+	// onBase, anyway and confirmed count subjects, and doubted is set if one needed a proof and has none.
+	onBase, anyway, confirmed int
+	doubted                   bool
 }
 
 func (in *Input) evidenceFor(finding report.Finding) evidenceFor {
@@ -38,6 +39,8 @@ func (in *Input) evidenceFor(finding report.Finding) evidenceFor {
 		switch proof := in.Why.ProofOf(subject); {
 		case proof.OnBase:
 			all.onBase++
+		case proof.Anyway:
+			all.anyway++
 		case len(proof.Edits) > 0:
 			all.confirmed++
 			for _, edit := range proof.Edits {
@@ -66,8 +69,8 @@ func (in *Input) withProofs(findings []report.Finding) []report.Finding {
 		switch known := in.evidenceFor(*finding); {
 		case known.onBase > 0 && known.onBase == len(known.subjects):
 			in.blameBase(finding, known.subjects)
-		case known.onBase > 0:
-			finding.Summary += fmt.Sprintf(" %d of these are planned without this pull request too.", known.onBase)
+		case known.onBase+known.anyway > 0:
+			in.shareBlame(finding, known)
 		case known.isConfirmed():
 			confirm(finding, known)
 		case known.doubted:
@@ -144,6 +147,37 @@ func spared(subjects []explain.Subject) string {
 	return fmt.Sprintf("none of these %d is %s", len(subjects), verb)
 }
 
+// shareBlame rewords a finding of which some would be left if the pull request were taken back.
+func (in *Input) shareBlame(finding *report.Finding, known evidenceFor) {
+	left, all := known.onBase+known.anyway, len(known.subjects)
+	which := fmt.Sprintf("%d of these %s", left, prose.Pick(left, "is", "are"))
+	if left == all {
+		which = prose.Pick(all, "It is", "They are")
+	}
+	if known.anyway == 0 {
+		finding.Summary += " " + which + " planned without this pull request too."
+	} else {
+		finding.Summary += " " + which + " destroyed or replaced without this pull request too."
+	}
+	if traits := TraitsOf(*finding); traits.Collective || !traits.AboutDestroys || finding.Fix == "" {
+		return
+	}
+	finding.Fix = "Undoing this pull request's change is not enough: also take back what the base branch plans, before the next apply."
+	if len(in.Behind) > 0 {
+		finding.Fix = mergeBaseFix
+	}
+}
+
+const mergeBaseFix = "Merge the base branch into this one, and review again."
+
+// undo is the advice to take back what destroys a resource, which may be more than one edit.
+func (in *Input) undo(r *plan.Resource) string {
+	if len(in.Why.ProofOf(explain.Subject{Resource: r}).Edits) > 1 {
+		return "undo those edits together"
+	}
+	return "undo that change"
+}
+
 // blameBase rewords a finding that the pull request has no part in. It weighs the same, as the next apply does it.
 func (in *Input) blameBase(finding *report.Finding, subjects []explain.Subject) {
 	finding.Origin, finding.Snippet = nil, ""
@@ -157,7 +191,7 @@ func (in *Input) blameBase(finding *report.Finding, subjects []explain.Subject) 
 	if len(in.Behind) > 0 {
 		finding.Summary += " No edit of this pull request causes it, and the branch is behind its base, which has " +
 			"since changed " + prose.Codes(in.Behind, 3) + "."
-		finding.Fix = "Merge the base branch into this one, and review again."
+		finding.Fix = mergeBaseFix
 		return
 	}
 	finding.Pending = true

@@ -34,8 +34,9 @@ func (in *Input) withReasons(findings []report.Finding) []report.Finding {
 			continue
 		}
 		finding.Summary += " " + found.sentence
-		// The advice about a hazard or a move is better than any that a cause has.
-		if found.fix != "" && finding.Fix != "" && traits.AboutDestroys && !in.Why.Explains(r) {
+		// The advice about a hazard or a move is better than any that a cause has, if there is some.
+		unadvised := finding.Danger != "" && finding.Fix == "" && r.Destroyed()
+		if found.fix != "" && (unadvised || finding.Fix != "" && traits.AboutDestroys) && !in.Why.Explains(r) {
 			finding.Fix = found.fix
 		}
 	}
@@ -62,12 +63,14 @@ func (in *Input) reasonFor(subject explain.Subject, attributes []string) reason 
 		return found
 	}
 	blame := in.Why.BlameFor(subject, where)
+	// Of several edits, a name stands for only one, and its advice would leave the others.
+	alone := len(blame.Edits) <= 1
 	upgrade, sure := in.Why.UpgradeBehind(r, blame)
 	if input := in.Why.SwitchBehind(r, blame); input != nil && !sure {
-		return switchReason(input, blame.Sure, in.Why.IsProved(r))
+		return switchReason(input, blame.Sure && alone, in.Why.IsProved(r))
 	}
 	if upgrade != nil {
-		return upgradeReason(upgrade, sure)
+		return upgradeReason(upgrade, sure && alone)
 	}
 	return reason{}
 }

@@ -29,6 +29,7 @@ const labelModule = `variable "parts" {}
 locals { clean = { for k, v in var.parts : k => replace(v, "/[^a-z]/", "") } }
 output "id" { value = "%s-${local.clean.name}" }
 output "first" { value = var.parts.name == "broken" ? local.clean.absent : "" }
+output "second" { value = var.parts.name == "broken" ? local.clean.absent : "" }
 `
 
 // publishStore makes a repository of a module. Its v2 names the bucket in another way, and has no "old" resource.
@@ -81,7 +82,13 @@ locals { name = "shop" }
 		edit("shop", "broken")
 		problem := reviewed(1).Errors[0]
 		testbed.Equal(t, "an error", report.Place{File: problem.File, Line: problem.Line}, report.Place{File: "main.tf", Line: 1})
-		testbed.Contains(t, problem.Detail, "At <module.store>/label/main.tf:4.")
+		testbed.Contains(t, problem.Detail, "At <module.store>/label/main.tf:")
+		testbed.Equal(t, "its cause, with no edit in the call", problem.Cause, "")
+
+		edit("= local.name", `= "broken"`)
+		problems := reviewed(1).Errors
+		testbed.Equal(t, "errors that differ only in their line inside", len(problems), 1)
+		testbed.Contains(t, problems[0].Cause, "The edit at `main.tf:4`")
 
 		edit("ref=v1", "ref=v2", "first", "second")
 		upgraded := reviewed(0)

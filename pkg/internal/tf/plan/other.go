@@ -26,7 +26,7 @@ func (p *Plan) AlsoIn(other *Plan, destroyed, created map[string]bool) map[*Reso
 	for _, r := range p.Resources {
 		for _, name := range r.EngineAddresses() {
 			twin := theirs[name+r.Deposed]
-			// The other plan starts from a state in which the moves are made, and so destroys what has moved.
+			// The other plan may start from a state in which a move to another type is made, and then destroys the object.
 			deleted := r.Action == report.Delete && r.rawMovedFrom == "" && destroyed[name] && !created[name]
 			if deleted || r.Action != report.Keep && twin != nil && r.sameChange(twin) {
 				shared[r] = true
