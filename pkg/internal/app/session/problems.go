@@ -33,25 +33,31 @@ func (s *Session) Problems(err error) []report.Problem {
 		}}
 	}
 	var problems []report.Problem
-	told := map[report.Problem]bool{}
+	// One wrong input fails on every line of a module that reads it, in any order, and the topmost says it all.
+	topmost := map[report.Problem]engine.Diagnostic{}
 	for _, diagnostic := range failure.Diagnostics {
 		summary, more, _ := strings.Cut(s.message(diagnostic.Summary), "\n")
 		entry := report.Problem{Summary: failed + ": " + prose.Code(summary) + ".", Detail: strings.TrimSpace(more + "\n" + s.message(diagnostic.Detail))}
 		if prose.Code(summary) != prose.Quote(summary) {
 			entry.Summary, entry.Detail = failed+".", strings.TrimSpace(summary+"\n"+entry.Detail)
 		}
-		inside := s.locate(&entry, diagnostic)
+		s.locate(&entry, diagnostic)
 		advice := s.advice(diagnostic)
 		entry.Cause, entry.Fix = cmp.Or(advice.Cause, entry.Cause), advice.Fix
 		if members, isCycle := strings.CutPrefix(diagnostic.Summary, "Cycle:"); isCycle {
 			s.showLoop(&entry, explain.Cycle(s.Module, members+"\n"+diagnostic.Detail))
 		}
-		// One wrong input fails on every line of a module that reads it, and the first says it all.
-		if !told[entry] {
-			told[entry] = true
-			entry.Detail = strings.TrimSpace(entry.Detail + "\n" + inside)
+		other, told := topmost[entry]
+		if !told {
 			problems = append(problems, entry)
 		}
+		if !told || cmp.Or(strings.Compare(diagnostic.File, other.File), diagnostic.Line-other.Line) < 0 {
+			topmost[entry] = diagnostic
+		}
+	}
+	for i, entry := range problems {
+		_, inside := s.foreignPlace(topmost[entry])
+		problems[i].Detail = strings.TrimSpace(entry.Detail + "\n" + s.Secrets.Scrub(inside))
 	}
 	return problems
 }
@@ -88,15 +94,13 @@ func (s *Session) message(text string) string {
 	return s.inModuleTerms(s.Secrets.ScrubMessage(s.inCheckoutTerms(text)))
 }
 
-// locate puts an error in fetched code at the call that leads there, and gives its place inside in words.
-func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) (inside string) {
+// locate puts an error in fetched code at the call that leads there.
+func (s *Session) locate(entry *report.Problem, diagnostic engine.Diagnostic) {
 	entry.File, entry.Line = s.place(diagnostic)
-	call, words := s.foreignPlace(diagnostic)
-	if words != "" {
+	if call, words := s.foreignPlace(diagnostic); words != "" {
 		entry.File, entry.Line = s.place(engine.Diagnostic{File: call.Filename, Line: call.Start.Line})
 		entry.Cause = s.editedIn(call)
 	}
-	return s.Secrets.Scrub(words)
 }
 
 // place gives a diagnostic's file from the repository's top, or nothing if it lies elsewhere.

@@ -40,7 +40,7 @@ func (in *Input) deleteFix(r *plan.Resource) string {
 		return ""
 	case in.Why.Locate(r).Untouched && r.Reason != "delete_because_no_resource_config":
 		return "Find out what drops it before this is applied."
-	case r.Reason == "delete_because_count_index", r.Reason == "delete_because_each_key":
+	case r.Reason == "delete_because_count_index", r.Reason == "delete_because_each_key", r.Reason == "delete_because_no_module":
 		return "To keep it, " + in.undo(r) + "."
 	case in.Why.CanBeRemoved(r) && in.Why.Foreign(r):
 		return "To keep it running without managing it, add a `removed` block to the root, with " +

@@ -109,3 +109,17 @@ func TestAnOldMovedBlockIsNotBlamed(t *testing.T) {
 		editing(t, fixture.Files{"main.tf": config, "b.tf": `resource "aws_thing" "b" {}`}, fixture.Files{"b.tf": "\n"}))
 	testbed.Lacks(t, findings[0].Summary, "`moved`")
 }
+
+func TestAWrongMoveGetsNoSecondBlock(t *testing.T) {
+	table := func(name string) string {
+		return "resource \"aws_dynamodb_table\" \"" + name + "\" {\n  name = \"orders\"\n}\n"
+	}
+	const typo = "moved {\n  from = aws_dynamodb_table.odl\n  to   = aws_dynamodb_table.new\n}\n"
+	findings := check(t, testbed.PlanJSON(
+		testbed.ChangeJSON("aws_dynamodb_table.old", "delete", `"before":{"name":"orders"}`),
+		testbed.ChangeJSON("aws_dynamodb_table.new", "create", `"after":{"name":"orders"}`),
+	), editing(t, fixture.Files{"main.tf": table("old")}, fixture.Files{"main.tf": typo + table("new")}))
+	clash := findings[len(findings)-1]
+	testbed.Equal(t, "the advice", []string{clash.Rule, clash.Fix, clash.Snippet},
+		[]string{"already-exists", "Correct the `moved` block at `main.tf:2` first.", ""})
+}

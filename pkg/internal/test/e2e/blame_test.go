@@ -84,6 +84,13 @@ func TestAModuleThatIsSwitchedOffKeepsItsInstances(t *testing.T) {
 	m.Write("main.tf", fmt.Sprintf(call, false))
 	got, _ := review(m, 0, "--base=HEAD")
 	testbed.Contains(t, finding(t, got.Roots[0], "destroy").Summary, "it turns the `count` of `module.app[\"x\"].terraform_data.a` to zero")
+
+	// The key comes from a file, so no input has a name to advise by.
+	m.Write("main.tf", strings.Replace(fmt.Sprintf(call, true), `"x"`, `file("key.txt")`, 1), "key.txt", "x")
+	m.Commit()
+	m.Write("key.txt", "y", "part/main.tf", "variable \"on\" {}\n"+data("a", "\ncount = var.on ? 1 : 0\ninput = 1\n"))
+	got, _ = review(m, 0, "--base=HEAD")
+	testbed.Equal(t, "the advice for a lost key", finding(t, got.Roots[0], "destroy").Fix, "To keep it, undo that change.")
 }
 
 func TestEveryShiftedInstanceIsPutDownToTheListsEdit(t *testing.T) {

@@ -82,7 +82,7 @@ locals { name = "shop" }
 		edit("shop", "broken")
 		problem := reviewed(1).Errors[0]
 		testbed.Equal(t, "an error", report.Place{File: problem.File, Line: problem.Line}, report.Place{File: "main.tf", Line: 1})
-		testbed.Contains(t, problem.Detail, "At <module.store>/label/main.tf:")
+		testbed.Contains(t, problem.Detail, "At <module.store>/label/main.tf:4.")
 		testbed.Equal(t, "its cause, with no edit in the call", problem.Cause, "")
 
 		edit("= local.name", `= "broken"`)

@@ -35,7 +35,7 @@ func TestNearMisses(t *testing.T) {
 			edits: []string{"v1", "v2"}, causes: "d+0 up+0"},
 		"two reasons in one list": {before: data("up", `triggers_replace = "v1"`) + data("vm", `triggers_replace = [terraform_data.up.id, "ami-v1"]`),
 			edits: []string{"v1", "v2"}, causes: "up+0 vm+0"},
-		"a long chain of locals": {before: chain + "}\n" + data("a", "triggers_replace = local.l30"), edits: []string{"one", "two"}, causes: "a+0", says: "value from main.tf:2"},
+		"a long chain of locals": {before: chain + "}\n" + data("a", "triggers_replace = local.l30"), edits: []string{"one", "two"}, causes: "a+0", says: "the edit at `main.tf:2`"},
 		"a deleted element": {before: "locals {\n zones = [\n \"a\",\n \"b\",\n ]\n}\n" + data("a", "triggers_replace = local.zones[0]"),
 			edits: []string{" \"a\",\n", ""}, causes: "a+0", absent: "changes nothing"},
 		"no list": {before: data("a", "count = 2; triggers_replace = 8000 + count.index"), edits: []string{"8000", "8001"}, causes: "a[0]+0 a[1]+0", absent: "index-shift"},
@@ -43,7 +43,7 @@ func TestNearMisses(t *testing.T) {
 			edits: []string{`"s", "l"`, `"l", "s"`}, causes: "a[0]+0 a[1]+0", absent: "index-shift"},
 		"another password": {before: password("old"), edits: []string{"old", "new"}, absent: "missing-moved"},
 		"a password with the same user": {before: password("old") + data("db", "triggers_replace = random_password.old.result"), edits: []string{"old", "new"},
-			causes: "db+0", says: "The `moved` blocks in this review keep it."},
+			causes: "db+0", says: "This block also cures 1 finding"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
