@@ -197,4 +197,8 @@ func (in *Input) blameBase(finding *report.Finding, subjects []explain.Subject) 
 	finding.Pending = true
 	finding.Summary += " This pull request does not cause it: the base branch plans it too, and the next apply does it."
 	finding.Fix = "If it is not wanted, take it back in a pull request of its own before the next apply."
+	if sources := in.Why.Locate(subjects[0].Resource).DataSources; len(sources) > 0 {
+		finding.Summary += " The value comes from " + prose.Codes(sources, 2) + ", which may have given a new answer."
+		finding.Fix = "If it is not wanted, pin the old value in a pull request of its own before the next apply."
+	}
 }

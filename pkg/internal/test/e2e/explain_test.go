@@ -32,7 +32,11 @@ func TestWhatElseCouldHaveCausedIt(t *testing.T) {
 	m.In("base").Apply("terraform")
 	m.Commit()
 	m.Write("app/notes.tf", "# nothing\n")
-	testbed.Contains(t, m.Expect(0, plangate, "review", "--base=HEAD", "app").Stdout, "`data.terraform_remote_state.base` has likely given a new answer")
+	testbed.Contains(t, m.Expect(0, plangate, "review", "--base=HEAD", "app").Stdout,
+		"the base branch plans it too", "The value comes from `data.terraform_remote_state.base`, which may have given a new answer")
+	testbed.WriteFiles(t, m.Home, "never.yml", "compare: never")
+	testbed.Contains(t, m.Expect(0, plangate, "review", "--base=HEAD", "--config="+m.Home+"/never.yml", "app").Stdout,
+		"`data.terraform_remote_state.base` has likely given a new answer")
 }
 
 func TestOriginPrefersTheChangedLine(t *testing.T) {
@@ -153,7 +157,7 @@ func TestTheCureForAShiftedModuleListWorks(t *testing.T) {
 	m.Write("main.tf", call(`["a", "b", "c"]`, "count = length(local.names)", "local.names[count.index]"))
 	got, _ := review(m, 2)
 	shift := finding(t, got.Roots[0], "index-shift")
-	testbed.Contains(t, shift.Summary, "`module.site`", "no element really goes")
+	testbed.Contains(t, shift.Summary, "`module.site` gains `module.site[0]`", "every old element stays")
 
 	m.Write("main.tf", call(`["a", "b", "c"]`, "for_each = toset(local.names)", "each.key")+shift.Snippet)
 	got, _ = review(m, 0)

@@ -58,7 +58,7 @@ live/eu/web OpenTofu pass {0 0 0 0 0 0 0}
 multistg Terraform warn {0 0 1 0 0 0 0}`)
 	testbed.Equal(t, "readers of prod", whole.Roots[1].Readers, []report.Reader{{Dir: "edge", Outputs: []string{"url"}}})
 	testbed.Equal(t, "readers of the network", whole.Roots[3].Readers, []report.Reader{{Dir: "live/eu/web", Outputs: []string{"id"}}})
-	testbed.Contains(t, comment, "`env/dev` and `env/test` (each)", "No changes in 1 other root", "stacks/net/main.tf:3", "value from [`multi/envs/stg.tfvars:1`]")
+	testbed.Contains(t, comment, "`env/dev` and `env/test` (each)", "No changes in 1 other root", "stacks/net/main.tf:3", "the edit at [`multi/envs/stg.tfvars:1`]")
 	testbed.Lacks(t, comment, "changes nothing that leads to it")
 	testbed.Contains(t, log, "::group::[6/6] ")
 	testbed.Equal(t, "checkout", testbed.Snapshot(t, j.Dir), before)
