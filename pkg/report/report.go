@@ -49,6 +49,8 @@ type Report struct {
 	Config string `json:"config,omitempty"`
 	// Shard is set when the report covers one part of a split review.
 	Shard *Shard `json:"shard,omitempty"`
+	// OtherCosts are the estimates that match none of the roots.
+	OtherCosts []Cost `json:"other_costs,omitempty"`
 	// Errors are failures that belong to no single root.
 	Errors []Problem `json:"errors,omitempty"`
 	// Notices say how the review was made. They do not affect the verdict.
@@ -83,6 +85,10 @@ type Root struct {
 	Moves    []Move    `json:"moves"`
 	// Access is nil when nobody gains or loses any, or when values are hidden.
 	Access *Access `json:"access,omitempty"`
+	// Warnings are the engine's own.
+	Warnings []Warning `json:"warnings,omitempty"`
+	// Cost is nil unless an estimate was given that has this root.
+	Cost *Cost `json:"cost,omitempty"`
 	// Readers are the other roots that read an output which changes.
 	Readers []Reader  `json:"readers,omitempty"`
 	Changes []Change  `json:"changes,omitempty"`

@@ -120,7 +120,9 @@ func (m *markdown) write(all []entry) {
 	}
 	seen := map[string]bool{}
 	m.writeEntries(kept[:shown], seen)
+	m.writeIgnoredValues()
 	m.writeTable()
+	m.writeCost(m.mildest == 0)
 	if sentence := pendingCount(m.report.Roots...); sentence != "" {
 		m.block(sentence)
 	}
@@ -134,6 +136,7 @@ func (m *markdown) write(all []entry) {
 	if m.mildest == 0 {
 		m.writeRollout(all)
 	}
+	m.writeWarnings(m.mildest == 0)
 	m.writeAccess()
 	if m.destructive != omitted {
 		m.writeGraph()

@@ -58,6 +58,7 @@ func SARIF(r *report.Report) ([]byte, error) {
 		notifications = append(notifications, object{"level": "error",
 			"message": message(problem.Summary, problem.Cause, problem.Fix)})
 	}
+	notifications = append(notifications, sarifWarnings(r)...)
 	run := object{
 		"tool": object{"driver": object{"name": "plangate",
 			"informationUri": "https://github.com/plangate/plangate", "rules": descriptors}},

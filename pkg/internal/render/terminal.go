@@ -76,6 +76,8 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 		}
 		out.WriteString("\n")
 	}
+	t.cost(&out, r)
+	t.warnings(&out, r)
 	list := entries(r, clusters(roots))
 	seenFixes := map[string]bool{}
 	for _, e := range list {
