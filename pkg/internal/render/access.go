@@ -8,17 +8,6 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// accessRows is how long the table of access may be. It shrinks and goes with the list of harmless changes.
-func (m *markdown) accessRows() int {
-	switch m.harmless {
-	case everything:
-		return 100
-	case omitted:
-		return 0
-	}
-	return 10
-}
-
 func (m *markdown) writeAccess() {
 	lines := []string{tableRow([]string{"Who", "Change", "What", "Through"}), "|---|---|---|---|"}
 	shown, total := 0, 0
@@ -27,19 +16,20 @@ func (m *markdown) writeAccess() {
 			continue
 		}
 		total += len(root.Access.Changes) + max(0, root.Access.Omitted)
-		for _, change := range root.Access.Changes[:min(len(root.Access.Changes), m.accessRows()-shown)] {
+		for _, change := range root.Access.Changes[:min(len(root.Access.Changes), m.access-shown)] {
 			through := prose.Code(change.Address)
 			if change.Like > 0 {
 				through += " and " + strconv.Itoa(change.Like) + " like it"
 			}
 			if len(m.report.Roots) > 1 {
-				through += " in " + prose.Code(root.names[0]) // the rest of a cluster may name other parties
+				through += " in " + prose.Code(root.names[0]) // the rest of a cluster have their own names in place of its
 			}
 			lines = append(lines, tableRow([]string{cell(change.Who), accessVerb(change), cell(accessObject(change)), cell(through)}))
 			shown++
 		}
 	}
 	if shown == 0 {
+		m.shortened = m.shortened || total > 0 && m.access == 0
 		return
 	}
 	m.fold("Who gains or loses access", func() {

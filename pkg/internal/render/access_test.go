@@ -22,7 +22,7 @@ func TestAccessIsFoldedAndGivesWay(t *testing.T) {
 
 	tight := page
 	tight.Limit = 2000
-	testbed.Contains(t, Markdown(r, tight), "leaves out 43 more changes of access")
-	tight.Limit = 600
+	testbed.Contains(t, Markdown(r, tight), "leaves out 28 more changes of access")
+	tight.Limit = 450
 	testbed.Lacks(t, Markdown(r, tight), "Who gains")
 }

@@ -2,21 +2,10 @@ package render
 
 import (
 	"cmp"
-	"iter"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
-)
-
-// depth is how much of a change is listed.
-type depth int
-
-const (
-	omitted depth = iota
-	addressOnly
-	forcingOnly
-	everything
 )
 
 // maxDiffValue keeps one huge value from crowding out every other change.
@@ -39,22 +28,22 @@ func destructive(change report.Change) bool {
 	return (change.Action == report.Delete || change.Action == report.Replace) && !strings.HasPrefix(change.Address, "output.")
 }
 
-// destructiveFirst keeps the plan's order otherwise.
-func destructiveFirst(changes []report.Change) iter.Seq[report.Change] {
-	return func(yield func(report.Change) bool) {
-		for _, wanted := range []bool{true, false} {
-			for _, change := range changes {
-				if destructive(change) == wanted && !yield(change) {
-					return
-				}
-			}
-		}
+// nounOf says what a change is to.
+func nounOf(change *report.Change) string {
+	switch {
+	case strings.HasPrefix(change.Address, "output."):
+		return "output"
+	case change.Action == report.Invoke:
+		return "action"
+	case change.Action == report.Read:
+		return "data source"
 	}
+	return "resource"
 }
 
-// diffLines gives one change as lines, each of which starts with a sign.
-func diffLines(change report.Change, depth depth) []string {
-	action := actionWords[change.Action]
+func isResource(change *report.Change) bool { return nounOf(change) == "resource" }
+
+func changeRemarks(change report.Change) []string {
 	var remarks []string
 	for _, remark := range []struct {
 		applies bool
@@ -73,18 +62,19 @@ func diffLines(change report.Change, depth depth) []string {
 			remarks = append(remarks, remark.text)
 		}
 	}
-	title := cmp.Or(action.sign, "!") + " " + cmp.Or(action.word, string(change.Action)) + " " + change.Address
-	if len(remarks) > 0 {
+	return remarks
+}
+
+// changeTitle is the line that says what happens to a subject. Like every line of a diff, it starts with a sign.
+func changeTitle(change report.Change, subject string) string {
+	action := actionWords[change.Action]
+	title := cmp.Or(action.sign, "!") + " " + cmp.Or(action.word, string(change.Action)) + " " + subject
+	if remarks := changeRemarks(change); len(remarks) > 0 {
 		title += "  (" + strings.Join(remarks, ", ") + ")"
 	}
-	lines := []string{title}
-	for _, attribute := range change.Attributes {
-		if depth == everything || depth == forcingOnly && attribute.ForcesReplacement {
-			lines = append(lines, attributeLines(attribute, change.Action)...)
-		}
-	}
-	for i, line := range lines {
-		lines[i] = prose.Shorten(prose.OneLine(line), 2*maxDiffValue+200)
-	}
-	return lines
+	return diffLine(title)
+}
+
+func diffLine(line string) string {
+	return prose.Shorten(prose.OneLine(line), 2*maxDiffValue+200)
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -14,20 +13,14 @@ import (
 // IssueLimit leaves room for the marker and the footer.
 const IssueLimit = CommentLimit - 512
 
-// driftDetails drop whole levels, and the roots' names last. With no rows, a section only names its roots.
-var driftDetails = func() []detail {
-	const all = math.MaxInt
-	steps := []detail{
-		{harmless: everything, destructive: everything, snippet: openSnippet, entries: all, rows: all, names: all},
-		{harmless: addressOnly, destructive: forcingOnly, entries: all, rows: all, names: all},
-		{harmless: addressOnly, destructive: addressOnly, entries: visibleEntries, rows: all, names: all},
-		{entries: visibleEntries, rows: all, names: all},
-		{entries: visibleEntries, names: all},
-		{entries: 1, names: all},
-	}
-	for names := 4096; names >= 1; names /= 2 {
-		steps = append(steps, detail{names: names})
-	}
+// driftDetails drop the findings, and the roots' names last. With no rows, a section only names its roots.
+var driftDetails = func() ladder {
+	steps := ladder{{likes: unlimited, snippet: openSnippet, entries: unlimited, rows: unlimited, names: unlimited}}
+	steps.step(func(d *detail) { d.likes, d.snippet, d.bare = 0, 0, true })
+	steps.countDown(1024, visibleEntries, func(d *detail, n int) { d.entries = n })
+	steps.step(func(d *detail) { d.rows = 0 })
+	steps.step(func(d *detail) { d.entries = 1 })
+	steps.countDown(4096, 1, func(d *detail, n int) { d.entries, d.names = 0, n })
 	return steps
 }()
 
@@ -72,29 +65,35 @@ func (d Drift) Markdown(page Page) string {
 		newDriftSection("Merged but not applied", "The next apply does this, whoever starts it.", d.unapplied,
 			&report.Report{Roots: d.report.Roots}),
 	}
-	var m *markdown
-	for _, level := range driftDetails {
-		m = &markdown{Page: page, detail: level, report: &report.Report{Roots: d.report.Roots}}
-		d.write(m, sections)
-		if m.fits() {
-			break
+	var changes []*listing
+	for i, section := range sections {
+		if len(section.batches) > 0 {
+			sections[i].changes = newListing("Changes", section.batches, len(d.report.Roots) > 1, page.brief())
+			changes = append(changes, sections[i].changes)
 		}
 	}
-	return m.out.String()
+	return fit(page, driftDetails, changes, func(level detail) *markdown {
+		m := &markdown{Page: page, detail: level, report: &report.Report{Roots: d.report.Roots}}
+		d.write(m, sections)
+		return m
+	})
 }
 
 type driftSection struct {
 	title, lead string
 	roots       []cluster
 	entries     []entry
+	batches     []*batch
+	changes     *listing
 }
 
 func newDriftSection(title, lead string, roots []report.Root, r *report.Report) driftSection {
-	folded := clusters(summary.ByRisk(roots))
+	roots = summary.ByRisk(roots)
+	folded := clusters(roots)
 	for i := range folded {
 		folded[i].odd = false // the other sections have roots too
 	}
-	return driftSection{title, lead, folded, entries(r, folded)}
+	return driftSection{title: title, lead: lead, roots: folded, entries: entries(r, folded), batches: foldChanges(roots)}
 }
 
 func (d Drift) write(m *markdown, sections []driftSection) {
@@ -123,7 +122,7 @@ func (d Drift) write(m *markdown, sections []driftSection) {
 		m.block("The state's lock could not be read in " + prose.Codes(d.unreadLocks, 2) +
 			", so an apply may have been running.")
 	}
-	if m.harmless != everything {
+	if m.shortened || m.bare {
 		where := "The JSON report has everything."
 		if m.Limit < SummaryLimit {
 			where = "The run's job summary has more."
@@ -146,9 +145,11 @@ func (m *markdown) writeDriftSection(s driftSection) {
 	shown := min(len(kept), visibleEntries)
 	m.writeEntries(kept[:shown], seen)
 	if shown < len(kept) {
-		m.fold(prose.Count(len(kept)-shown, "more finding"), func() { m.writeEntries(kept[shown:], seen) })
+		m.fold(prose.Count(countFindings(kept[shown:]), "more finding"), func() { m.writeEntries(kept[shown:], seen) })
 	}
-	m.writeChanges(func(report.Change) bool { return true }, "")
+	if s.changes != nil {
+		m.writeListing(s.changes)
+	}
 }
 
 // driftRoots names a section's roots, worst first.

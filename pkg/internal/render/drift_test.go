@@ -66,8 +66,8 @@ func TestOneResourceCanBeDriftedAndUnapplied(t *testing.T) {
 func TestDriftOf500RootsFitsAndNamesEach(t *testing.T) {
 	for count, c := range map[int]struct{ has, lacks string }{
 		10:  {"size: 1 → 2", "To fit"},
-		100: {"! update a.drifted_99", "size: 1 → 2"},
-		500: {"To fit", "a.drifted"},
+		100: {"! update 85 resources of type a in 85 roots", "To fit"},
+		500: {"size: 1 → 2", "a.drifted_499"},
 	} {
 		var roots []report.Root
 		var names []string

@@ -2,8 +2,10 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
@@ -26,6 +28,18 @@ type entry struct {
 	detail, cause string
 	// cures are the findings that go with this one's moved blocks.
 	cures []entry
+	// explains is set on what says why something blocks.
+	explains bool
+	// odd is set in a root that is unlike the others.
+	odd bool
+	// also has the other rules whose findings this one has taken in.
+	also []string
+	// likes are the findings that say this of other resources, with the same values or not.
+	likes      []entry
+	sameValues bool
+	// roots are those that root stands for, and touches the attributes that change where the finding is about them.
+	roots   []string
+	touches string
 }
 
 const problemWeight = 3
@@ -48,13 +62,15 @@ func entries(r *report.Report, roots []cluster) []entry {
 			name = root.label()
 		}
 		blocked := addressesOf(root.Findings, func(f report.Finding) bool { return f.Severity == report.SeverityBlock })
-		findings, cured := Telling(root.Findings), []report.Finding(nil)
+		findings, cured := unsuperseded(root.Findings), []report.Finding(nil)
 		if allCured {
 			findings, cured = splitCured(findings)
 		}
-		for _, finding := range findings {
+		touches := touchedPaths(root.Root)
+		for _, joined := range joinOpenings(findings) {
+			finding := joined.Finding
 			if rules.TraitsOf(finding).AboutSetUp {
-				key := finding.Rule + string(finding.Severity) + finding.Summary
+				key := fmt.Sprint(finding.Rule, finding.Severity, finding.Accepted, finding.Exception, finding.Summary)
 				if said := setUp[key]; said != nil {
 					said.roots = append(said.roots, root.names...)
 					list[said.at].root = "In " + prose.Codes(said.roots, namesInCell)
@@ -64,18 +80,44 @@ func entries(r *report.Report, roots []cluster) []entry {
 				setUp[key] = &shared{at: len(list), roots: slices.Clone(root.names)}
 			}
 			e := findingEntry(finding, root.Root, blocked)
-			e.root = name
+			e.root, e.roots, e.also, e.touches = name, root.names, joined.also, touches(finding)
+			e.odd = root.odd
 			if finding.MovedBlocks > 0 {
 				e.takeIn(cured, root.Root)
+				cured = nil
 			}
 			list = append(list, e)
 		}
 		list = append(list, remarks(name, root.Errors, slices.Concat(root.Notices, readersNotice(root.Readers)))...)
 	}
 	slices.SortStableFunc(list, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(b.urgency, a.urgency), OwnFirst(a.Finding, b.Finding))
+		return cmp.Or(cmp.Compare(b.urgency, a.urgency), OwnFirst(a.Finding, b.Finding), trueFirst(a.odd, b.odd))
 	})
-	return list
+	return foldLikes(list)
+}
+
+// touchedPaths gives a function that tells findings apart by what they are about. Two drifts read the same but for
+// their code, and one may be of a tag and the other of a policy.
+func touchedPaths(root report.Root) func(report.Finding) string {
+	changes := sync.OnceValue(func() map[string]*report.Change {
+		byAddress := map[string]*report.Change{}
+		for i, change := range root.Changes {
+			byAddress[change.Address] = &root.Changes[i]
+		}
+		return byAddress
+	})
+	return func(finding report.Finding) string {
+		if len(finding.Attributes) > 0 || len(finding.Addresses) == 0 || changes()[finding.Addresses[0]] == nil {
+			return joinKey(finding.Attributes)
+		}
+		var paths []string
+		for _, attribute := range changes()[finding.Addresses[0]].Attributes {
+			if attribute.Drift || attribute.ForcesReplacement {
+				paths = append(paths, attribute.Path)
+			}
+		}
+		return joinKey(paths)
+	}
 }
 
 // OwnFirst orders the pull request's own findings before those of pending work.
@@ -112,7 +154,7 @@ func (e *entry) takeIn(cured []report.Finding, root report.Root) {
 		if under.weight > e.weight {
 			e.weight, e.icon = under.weight, under.icon
 		}
-		e.urgency = max(e.urgency, under.urgency)
+		e.urgency = max(e.urgency, under.urgency+1)
 		e.cures = append(e.cures, under)
 	}
 }
@@ -130,10 +172,10 @@ func findingEntry(finding report.Finding, root report.Root, blocked map[string]b
 	if finding.Exception != nil {
 		e.urgency = max(e.urgency, 1) // it stays in view, though it is a note
 	}
-	// What explains a block, and holds the way out, comes before it.
+	// What explains a block, and holds the way out, comes right after the blocks, or first among them.
 	explains := rules.TraitsOf(finding).Explains
 	if weight > 0 && !finding.Pending && explains != nil && explains(root, finding) && namesAny(finding, blocked) {
-		e.urgency = 2*gate.Weight(report.SeverityBlock) + 1
+		e.urgency, e.explains = e.urgency+1, true
 	}
 	return e
 }
@@ -168,16 +210,24 @@ func addressesOf(findings []report.Finding, keep func(report.Finding) bool) map[
 	return addresses
 }
 
-// Telling drops the findings that others of at least their severity supersede, for every address.
-func Telling(findings []report.Finding) []report.Finding {
+// Telling gives one finding for one thing, the gravest first.
+func Telling(findings []report.Finding) (telling []report.Finding) {
+	for _, joined := range joinOpenings(unsuperseded(findings)) {
+		telling = append(telling, joined.Finding)
+	}
+	return telling
+}
+
+// unsuperseded drops the findings that others of at least their severity supersede, for every address.
+func unsuperseded(findings []report.Finding) []report.Finding {
 	type subject struct{ rule, address string }
-	// told has the weight of the gravest finding that supersedes a rule at an address.
-	told := map[subject]int{}
+	// covered has the weight of the gravest finding that supersedes a rule at an address.
+	covered := map[subject]int{}
 	for _, finding := range findings {
 		for _, rule := range rules.TraitsOf(finding).Supersedes {
 			for _, address := range finding.Addresses {
 				key := subject{rule, address}
-				told[key] = max(told[key], gate.Weight(finding.Severity))
+				covered[key] = max(covered[key], gate.Weight(finding.Severity))
 			}
 		}
 	}
@@ -188,7 +238,7 @@ func Telling(findings []report.Finding) []report.Finding {
 			})
 		}
 		untold := func(address string) bool {
-			weight, superseded := told[subject{finding.Rule, address}]
+			weight, superseded := covered[subject{finding.Rule, address}]
 			return !superseded || weight < gate.Weight(finding.Severity)
 		}
 		return finding.Exception == nil && !slices.ContainsFunc(finding.Addresses, untold)

@@ -3,11 +3,8 @@ package render
 import (
 	"crypto/sha256"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -27,15 +24,22 @@ func clusters(roots []report.Root) []cluster {
 	var all []cluster
 	index := map[[sha256.Size]byte]int{}
 	for _, root := range roots {
-		var key [sha256.Size]byte
+		at := len(all)
 		if len(roots) > 1 {
-			key = signature(root)
+			// Roots agree word for word, or once each one's own name is set aside.
+			exact, anonymous := signature(root, nil), signature(root, rootNames(root))
+			if known, seen := index[exact]; seen {
+				at = known
+			} else if known, seen := index[anonymous]; seen {
+				at = known
+			} else {
+				index[exact], index[anonymous] = at, at
+			}
 		}
-		if _, seen := index[key]; !seen {
-			index[key] = len(all)
+		if at == len(all) {
 			all = append(all, cluster{Root: root})
 		}
-		all[index[key]].names = append(all[index[key]].names, summary.RootName(root))
+		all[at].names = append(all[at].names, summary.RootName(root))
 	}
 	loners, agreeing := 0, 0
 	for _, c := range all {
@@ -53,22 +57,22 @@ func clusters(roots []report.Root) []cluster {
 	return all
 }
 
-// signature leaves out what differs between environments anyway: their own name, and old values that give way to unknown ones.
-func signature(root report.Root) [sha256.Size]byte {
-	var own []string
-	for _, name := range []string{root.Dir, root.Environment, root.Workspace, path.Base(root.Dir), path.Base(path.Dir(root.Dir))} {
-		if len(name) > 1 && name != "default" {
-			own = append(own, name, "\x00")
-		}
+// signature leaves out what differs between environments anyway: their own names, and in the changes the old values that
+// give way to unknown ones. The findings must say the same, as only the first root's are shown.
+func signature(root report.Root, own ownNames) [sha256.Size]byte {
+	// One root's directory may be what is another's workspace.
+	own = slices.Clone(own)
+	for i := range own {
+		own[i].mark = "\x00"
 	}
-	anonymous := strings.NewReplacer(own...).Replace
+	anonymous := own.hide
 	sum := sha256.New()
 	fmt.Fprint(sum, root.Verdict, root.Counts, root.Notices, root.Readers, root.Part > 0)
 	if root.Lock != nil {
 		fmt.Fprint(sum, root.Lock.State, root.Lock.ID, anonymous(root.Lock.Reason))
 	}
 	for _, problem := range root.Errors {
-		fmt.Fprint(sum, anonymous(problem.Summary+problem.Detail))
+		fmt.Fprint(sum, anonymous(problem.Summary+"\n"+problem.Detail+"\n"+problem.Cause+"\n"+problem.Fix))
 	}
 	for _, finding := range root.Findings {
 		fmt.Fprintf(sum, "%q %q %t %q %q %q", finding.Rule, finding.Severity, finding.Accepted, finding.Addresses,
@@ -77,9 +81,10 @@ func signature(root report.Root) [sha256.Size]byte {
 		if finding.Exception != nil {
 			fmt.Fprint(sum, *finding.Exception)
 		}
-		if particulars := rules.TraitsOf(finding).Particulars; particulars != nil {
-			fmt.Fprint(sum, particulars(finding))
-		}
+		fmt.Fprintf(sum, "%q %q", anonymous(finding.Summary), anonymous(finding.Fix))
+	}
+	if root.Access != nil {
+		fmt.Fprint(sum, anonymous(fmt.Sprint(*root.Access)))
 	}
 	for _, change := range root.Changes {
 		fmt.Fprintf(sum, "%q %q %t %t %q", change.Address, change.Action, change.CreateFirst, change.Drift, change.MovedFrom)

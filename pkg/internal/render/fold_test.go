@@ -61,7 +61,7 @@ func TestRootsThatLoseDataFoldOnlyWithTheSameSafeguards(t *testing.T) {
 			fmt.Sprintf(`"after":{"final_snapshot_identifier":"last","skip_final_snapshot":%t}`, skipSnapshot),
 			`"after_unknown":{"subnet":true},"replace_paths":[["subnet"]]`))
 	}
-	markdown := fleet(t, map[string]string{"dev": database("a", false), "stg": database("b", false), "prod": database("c", true)})
+	markdown := fleet(t, map[string]string{"dev": database("a", false), "stg": database("a", false), "prod": database("a", true)})
 	testbed.Contains(t, markdown, "In `dev`, and likewise `stg`: ", "Only in `prod`: ")
 	testbed.Equal(t, "mentions of the snapshot", strings.Count(markdown, "No final snapshot"), 1)
 }

@@ -63,7 +63,7 @@ func Manual(list []rules.Rule) string {
 			continue
 		}
 		m.block(rule.Fires + " " + rule.Detail)
-		quote := &markdown{Page: Page{Limit: CommentLimit}, report: &report.Report{}, detail: details[0]}
+		quote := &markdown{Page: Page{Limit: CommentLimit}, report: &report.Report{}, detail: fullDetail}
 		quote.writeEntries([]entry{exampleOf(rule)}, map[string]bool{})
 		m.block(strings.ReplaceAll("> "+strings.ReplaceAll(strings.TrimSpace(quote.out.String()), "\n", "\n> "), "> \n", ">\n"))
 		if rows := rule.Rows(); len(rows) > 0 {

@@ -2,8 +2,8 @@
 package render
 
 import (
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
@@ -31,51 +31,21 @@ type Page struct {
 	Final   bool
 }
 
-// detail is one step on the way from everything to only the worst.
-type detail struct {
-	harmless, destructive depth
-	// snippet caps the lines of a snippet. A longer one is left out whole, as half of it would mislead.
-	snippet int
-	// mildest is the urgency below which entries are only counted.
-	mildest int
-	// entries, rows and names cap the findings, the table's rows, and the other roots that are named for not passing.
-	entries, rows, names int
-}
-
-// details drop whole levels, harmless first. The last one fits any report.
-var details = func() []detail {
-	const all = math.MaxInt
-	steps := []detail{
-		{everything, everything, all, 0, all, all, all},
-		{addressOnly, everything, all, 0, all, all, all},
-		{addressOnly, forcingOnly, all, 0, all, all, all},
-		{omitted, forcingOnly, all, 0, all, all, all},
-		{omitted, addressOnly, all, 0, all, all, all},
-		{omitted, omitted, all, 0, all, all, all},
-		{omitted, omitted, 60, 1, all, all, all},
-	}
-	for size := 512; size >= 1; size /= 2 {
-		steps = append(steps, detail{omitted, omitted, min(size, 12), 1, size, size, all})
-	}
-	for names := 4096; names >= 1; names /= 2 {
-		steps = append(steps, detail{omitted, omitted, 0, 1, 1, 1, names})
-	}
-	return steps
-}()
+// brief is true of a comment. A job summary names every resource that it has room for.
+func (p Page) brief() bool { return p.Limit <= CommentLimit }
 
 // Markdown renders the report in as much detail as fits the page's limit.
 func Markdown(r *report.Report, page Page) string {
-	roots := clusters(summary.ByRisk(r.Roots))
-	all := entries(r, roots)
-	var m *markdown
-	for _, level := range details {
-		m = &markdown{Page: page, detail: level, report: r, roots: roots}
-		m.write(all)
-		if m.fits() {
-			break
-		}
-	}
-	return m.out.String()
+	byRisk := summary.ByRisk(r.Roots)
+	roots, batches := clusters(byRisk), foldChanges(byRisk)
+	all, changes := entries(r, roots), listings(batches, len(r.Roots) > 1, page.brief())
+	standing := Standing{Verdict: r.Verdict, Headline: summary.Headline(r, page.FailOn), RiskID: r.RiskID, Accepted: r.Accepted}
+	overview := strings.TrimSpace(bulkSentences(batches) + " " + pendingCount(r.Roots...))
+	return fit(page, details(all, roots), changes, func(level detail) *markdown {
+		m := &markdown{Page: page, detail: level, report: r, roots: roots}
+		m.write(standing, all, overview, changes)
+		return m
+	})
 }
 
 type markdown struct {
@@ -84,6 +54,8 @@ type markdown struct {
 	report *report.Report
 	roots  []cluster
 	out    strings.Builder
+	// shortened is set once something was left out.
+	shortened bool
 }
 
 func (m *markdown) fits() bool { return m.out.Len() <= m.Limit }
@@ -104,47 +76,38 @@ func (m *markdown) fold(title string, write func()) {
 
 var verdictIcons = []string{"✅", "⚠️", "🛑", "❌"}
 
-func (m *markdown) write(all []entry) {
-	standing := Standing{
-		Verdict: m.report.Verdict, Headline: summary.Headline(m.report, m.FailOn),
-		RiskID: m.report.RiskID, Accepted: m.report.Accepted,
-	}
+func (m *markdown) write(standing Standing, all []entry, overview string, changes []*listing) {
 	m.block(m.heading(standing))
 
-	kept := slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return e.urgency < m.mildest || isStep(e) })
-	steps := len(slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return m.mildest > 0 || !isStep(e) }))
-	kept = kept[:min(len(kept), m.entries)]
-	shown := min(visibleEntries, len(kept))
-	if first := slices.IndexFunc(kept, func(e entry) bool { return e.urgency == 0 }); first >= 0 {
-		shown = min(shown, first)
-	}
+	kept, left := mostTelling(all, m.entries)
+	shown, folded := inView(slices.DeleteFunc(slices.Clone(kept), isStep))
 	seen := map[string]bool{}
-	m.writeEntries(kept[:shown], seen)
+	m.writeEntries(shown, seen)
 	m.writeIgnoredValues()
 	m.writeTable()
-	m.writeCost(m.mildest == 0)
-	if sentence := pendingCount(m.report.Roots...); sentence != "" {
-		m.block(sentence)
+	m.writeCost(!m.bare)
+	if overview != "" {
+		m.block(inline(overview)) // it starts with code, or with a number and a space, so it makes no list
 	}
-	if folded := kept[shown:]; len(folded) > 0 {
+	if len(folded) > 0 {
 		noun := "more finding"
 		if folded[0].weight == 0 {
 			noun = "note"
 		}
-		m.fold(prose.Count(len(folded), noun), func() { m.writeEntries(folded, seen) })
+		m.fold(prose.Count(countFindings(folded), noun), func() { m.writeEntries(folded, seen) })
 	}
-	if m.mildest == 0 {
-		m.writeRollout(all)
+	if !m.bare {
+		m.writeRollout(kept)
 	}
-	m.writeWarnings(m.mildest == 0)
+	m.writeWarnings(!m.bare)
 	m.writeAccess()
-	if m.destructive != omitted {
+	if !m.bare {
 		m.writeGraph()
 	}
-	m.writeChanges(func(change report.Change) bool { return !change.Drift && !change.Pending }, "")
-	m.writeChanges(isPendingWork, " pending on the base branch")
-	m.writeChanges(func(change report.Change) bool { return change.Drift }, " from drift")
-	if left := len(all) - len(kept) - steps; left > 0 || m.harmless != everything {
+	for _, l := range changes {
+		m.writeListing(l)
+	}
+	if len(left) > 0 || m.shortened || m.bare {
 		m.writeShortened(left)
 	}
 	if paragraph := m.acceptance(standing); paragraph != "" {
@@ -153,10 +116,39 @@ func (m *markdown) write(all []entry) {
 	m.writeFooter()
 }
 
-func (m *markdown) writeShortened(findings int) {
-	what, where := "some detail of the changes", "The JSON report has everything."
-	if findings > 0 {
-		what = prose.Count(findings, "finding") + " and the list of changes"
+// inView picks the entries that are not folded away. What explains a block is one of them, however many blocks there are.
+func inView(list []entry) (shown, folded []entry) {
+	explained := false
+	for i, e := range list {
+		if e.urgency > 0 && i < visibleEntries || e.explains && !explained {
+			shown, explained = append(shown, e), explained || e.explains
+		} else {
+			folded = append(folded, e)
+		}
+	}
+	return shown, folded
+}
+
+func countFindings(list []entry) (count int) {
+	for _, e := range list {
+		count += e.findings()
+	}
+	return count
+}
+
+func (m *markdown) writeShortened(left []entry) {
+	what, where := "some detail", "The JSON report has everything."
+	if len(left) > 0 {
+		var byRule []string
+		for _, same := range groupBy(left, func(e entry) string { return e.Rule }) {
+			if rule := same[0].Rule; rule != "" && len(byRule) < few {
+				byRule = append(byRule, strconv.Itoa(countFindings(same))+" "+prose.Code(prose.Shorten(rule, 40)))
+			}
+		}
+		what = prose.Count(countFindings(left), "finding")
+		if len(byRule) > 0 {
+			what += inline(", among them " + prose.List(byRule, few))
+		}
 	}
 	if m.RunURL != "" && m.Limit < SummaryLimit {
 		where = "The [job summary](" + m.RunURL + ") has more."

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
@@ -30,8 +31,11 @@ func (m *markdown) writeEntries(list []entry, seenFixes map[string]bool) {
 			text += "**Pending:** "
 		}
 		text += linked(e.Summary, m.editLinks(e.Finding)) + places(e.Finding, m.link) + m.references(e.See)
+		if sentence := e.likesSentence(); sentence != "" {
+			text += " " + inline(sentence)
+		}
 		if e.Rule != "" {
-			text += " <sub>" + inline(e.Rule) + "</sub>"
+			text += " <sub>" + inline(e.ruleNames()) + "</sub>"
 		}
 		if e.detail != "" {
 			m.block(text)
@@ -41,17 +45,18 @@ func (m *markdown) writeEntries(list []entry, seenFixes map[string]bool) {
 		if e.cause != "" {
 			text += "\nLikely cause: " + inline(e.cause)
 		}
-		if e.Fix != "" && (!seenFixes[e.Fix] || e.Snippet != "") {
-			seenFixes[e.Fix] = true
-			text += "\n↳ " + inline(e.Fix)
+		if fix := e.advice(); fix != "" && (!seenFixes[fix] || e.Snippet != "") {
+			seenFixes[fix] = true
+			text += "\n↳ " + inline(fix)
 		}
 		if text != "" {
 			m.block(strings.TrimPrefix(text, "\n"))
 		}
 		m.writeSnippet(e.Finding)
+		m.writeLikes(e)
 		switch {
 		case len(e.cures) == 0:
-		case m.mildest > 0:
+		case m.bare:
 			m.block(e.curesTitle() + ".")
 		default:
 			m.fold(e.curesTitle(), func() { m.writeEntries(e.cures, seenFixes) })
@@ -145,50 +150,26 @@ func (m *markdown) link(place report.Place, atBase bool) string {
 	return fmt.Sprintf("[%s](%s/blob/%s%s)", label, m.RepositoryURL, strings.Join(steps, "/"), anchor)
 }
 
-// writeChanges folds the changes that keep accepts, with which at the end of the title.
-func (m *markdown) writeChanges(keep func(report.Change) bool, which string) {
-	all, total, listed, size := 0, 0, 0, 0
-	var blocks []string
-	for _, root := range m.roots {
-		var lines []string
-		all += len(root.Changes)
-		for change := range destructiveFirst(root.Changes) {
-			if !keep(change) {
-				continue
-			}
-			depth := m.harmless
-			if destructive(change) {
-				depth = m.destructive
-			}
-			total++
-			if depth == omitted || size > m.Limit {
-				continue
-			}
-			listed++
-			for _, line := range diffLines(change, depth) {
-				lines = append(lines, line)
-				size += len(line)
-			}
-		}
-		if len(lines) > 0 && len(m.report.Roots) > 1 {
-			blocks = append(blocks, inline(root.label())+":")
-		}
-		if len(lines) > 0 {
-			blocks = append(blocks, fence("diff", lines))
-		}
-	}
-	title := fmt.Sprintf("All %d changes", total)
+func (m *markdown) writeListing(l *listing) {
+	m.shortened = m.shortened || l.isCut()
+	m.fold(l.title, func() { m.block(fence("diff", l.lines())) })
+}
+
+// writeLikes lists the findings that an entry stands for besides its own.
+func (m *markdown) writeLikes(e entry) {
+	listed := e.listedLikes(m.likes, m.brief())
+	title := strconv.Itoa(len(e.likes)) + " more like it"
+	m.shortened = m.shortened || m.likes < len(e.likes)
 	switch {
-	case listed == 0:
-		return
-	case listed < total:
-		title = fmt.Sprintf("The %d destructive of %d changes", listed, total)
-	case len(m.roots) < len(m.report.Roots) && which == "":
-		title = "The changes"
-	case total < all || which != "":
-		title = prose.Count(total, "change")
-	case total == 1:
-		title = "The change"
+	case len(e.likes) == 0:
+	case len(listed) == 0:
+		m.block(title + ".")
+	default:
+		m.fold(title, func() {
+			m.writeEntries(listed, nil)
+			if left := len(e.likes) - len(listed); left > 0 {
+				m.block("… and " + strconv.Itoa(left) + " more.")
+			}
+		})
 	}
-	m.fold(title+which, func() { m.block(strings.Join(blocks, "\n\n")) })
 }

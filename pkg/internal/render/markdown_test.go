@@ -66,7 +66,7 @@ func TestMarkupScenarioStaysText(t *testing.T) {
 	markdown := Markdown(reviewed(t, hostile), page)
 	structure, outsideCode := parsed(markdown)
 	tame, _ := parsed(Markdown(reviewed(t, testbed.PlanJSON(testbed.ChangeJSON("a.b", "delete,create", `"replace_paths":[["x"]]`))), page))
-	testbed.Equal(t, "structure", structure, strings.ReplaceAll(tame, "The change", "All 9 changes"))
+	testbed.Equal(t, "structure", structure, strings.ReplaceAll(tame, "Changes: 1 to replace", "Changes: 9 to replace"))
 	testbed.Equal(t, "mentions", notifies.FindAllString(outsideCode, -1), nil)
 	testbed.Contains(t, markdown, "</details><h1>x</h1>", "@octo-org/everyone #1", "주문 서비스")
 }
@@ -105,11 +105,10 @@ func TestNoTextChangesTheStructure(t *testing.T) {
 	})
 }
 
-func TestHarmlessDetailGoesFirst(t *testing.T) {
+func TestLikeCreatesTakeNoRoom(t *testing.T) {
 	for creates, c := range map[int]struct{ has, lacks string }{
-		10:    {`name: "value"`, "To fit"},
-		2500:  {"+ create a.new[2499]", `name: "value"`},
-		20000: {"The 1 destructive of 20001 changes", "a.new"},
+		10:    {"+ create 10 instances of a.new\n+     name: \"value\"\n#     a.new[0…9]", "To fit"},
+		20000: {"Changes: 20000 to create, 1 to replace", "To fit"},
 	} {
 		var changes []string
 		for i := range creates {

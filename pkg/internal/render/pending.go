@@ -5,17 +5,12 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// isPendingWork leaves drift out, which the base branch plans too but which is shown as what it is.
-func isPendingWork(change report.Change) bool {
-	return change.Pending && !change.Drift
-}
-
 // pendingCount is a sentence about the roots' pending changes, or empty.
 func pendingCount(roots ...report.Root) string {
 	count := 0
 	for _, root := range roots {
 		for _, change := range root.Changes {
-			if isPendingWork(change) {
+			if sectionOf(&change) == pendingWork {
 				count++
 			}
 		}

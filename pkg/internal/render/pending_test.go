@@ -37,7 +37,7 @@ func TestPendingWorkIsShownApart(t *testing.T) {
 	}
 	const count = "1 change is pending: the base branch plans it without this pull request.\n"
 	inOrder(t, Markdown(decided(root), page), "⚠️ Mine goes.", "⚠️ **Pending:** Theirs goes.", count,
-		"1 change</summary>\n\n```diff\n- destroy x.mine\n```", "1 change pending on the base branch</summary>\n\n```diff\n- destroy x.theirs\n```")
+		"Changes: 1 to destroy</summary>\n\n```diff\n- destroy x.mine\n```", "Pending on the base branch: 1 to destroy</summary>\n\n```diff\n- destroy x.theirs\n```")
 	inOrder(t, Terminal{}.Report(decided(root), gate.OnBlock),
 		"- destroy x.mine\n\n"+count+"- destroy x.theirs\n", "warn  Mine goes.", "warn  Pending: Theirs goes.")
 

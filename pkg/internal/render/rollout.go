@@ -48,6 +48,9 @@ func stepsOf(rule rules.Rule, all []entry) []string {
 			steps = append(steps, inline(e.Summary+" "+e.Fix))
 		default:
 			addresses = append(addresses, e.Addresses...)
+			for _, like := range e.likes {
+				addresses = append(addresses, like.Addresses...)
+			}
 		}
 	}
 	if left := len(steps) - stepsInPhase; left > 0 {

@@ -27,5 +27,5 @@ func TestChangedStateKeyIsToldOnce(t *testing.T) {
 	findings[0].Accepted = true
 	testbed.Equal(t, "told when only the first is accepted", ids(Telling(findings)), both)
 	findings[0].Accepted, findings[0].Severity = false, report.SeverityWarn
-	testbed.Equal(t, "told when the first only warns", ids(Telling(findings)), both)
+	testbed.Equal(t, "told when the first only warns", ids(Telling(findings)), []string{"empty-state", "root-removed"})
 }

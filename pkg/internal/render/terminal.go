@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
@@ -59,7 +60,17 @@ var (
 func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 	var out strings.Builder
 	roots := summary.ByRisk(r.Roots)
-	for _, root := range roots {
+	batches := foldChanges(roots)
+	// The last place is for the batches of several roots.
+	byRoot := make([][]*batch, len(roots)+1)
+	for _, b := range batches {
+		at := b.members[0].root.rank
+		if b.roots > 1 {
+			at = len(roots)
+		}
+		byRoot[at] = append(byRoot[at], b)
+	}
+	for at, root := range roots {
 		if root.Verdict == report.Error {
 			continue
 		}
@@ -69,19 +80,25 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 			title += "; state lock: " + words
 		}
 		out.WriteString(t.paint(bold, title) + "\n")
-		t.changes(&out, root, func(change report.Change) bool { return !isPendingWork(change) })
-		if sentence := pendingCount(root); sentence != "" {
-			out.WriteString("\n" + t.paint(bold, sentence) + "\n")
-			t.changes(&out, root, isPendingWork)
+		t.changes(&out, byRoot[at], pendingCount(root))
+	}
+	if shared := byRoot[len(roots)]; len(shared) > 0 {
+		out.WriteString(t.paint(bold, "In several roots: "+tally(shared)) + "\n")
+		pending := ""
+		if slices.ContainsFunc(shared, isPending) {
+			pending = sectionTitles[pendingWork] + ":"
 		}
-		out.WriteString("\n")
+		t.changes(&out, shared, pending)
+	}
+	if sentences := bulkSentences(batches); sentences != "" {
+		out.WriteString(t.Sentence(sentences) + "\n\n")
 	}
 	t.cost(&out, r)
 	t.warnings(&out, r)
 	list := entries(r, clusters(roots))
 	seenFixes := map[string]bool{}
 	for _, e := range list {
-		e.detail, e.cause = "", ""
+		e.detail, e.cause, e.Fix = "", "", e.advice()
 		if e.weight == problemWeight || seenFixes[e.Fix] && e.Snippet == "" {
 			e.Fix = ""
 		}
@@ -101,15 +118,25 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 	return out.String() + t.paint(bold+";"+verdictStyles[gate.Rank(r.Verdict)], verdict) + "\n"
 }
 
-func (t Terminal) changes(out *strings.Builder, root report.Root, keep func(report.Change) bool) {
-	for change := range destructiveFirst(root.Changes) {
-		if !keep(change) {
-			continue
+func isPending(b *batch) bool { return sectionOf(b.first()) == pendingWork }
+
+// changes writes the pending batches last, under a heading.
+func (t Terminal) changes(out *strings.Builder, batches []*batch, pendingHeading string) {
+	for _, pending := range []bool{false, true} {
+		if pending && pendingHeading != "" {
+			out.WriteString("\n" + t.paint(bold, pendingHeading) + "\n")
 		}
-		for _, line := range diffLines(change, everything) {
-			out.WriteString(t.paint(signStyles[line[0]], line) + "\n")
+		for _, b := range batches {
+			if isPending(b) != pending {
+				continue
+			}
+			i := item{batch: b, brief: true}
+			for _, line := range i.lines(i.whole()) {
+				out.WriteString(t.paint(signStyles[line[0]], line) + "\n")
+			}
 		}
 	}
+	out.WriteString("\n")
 }
 
 // Problems gives everything that kept the review from being whole, for stderr.
@@ -137,8 +164,11 @@ func (t Terminal) entry(out *strings.Builder, e entry) {
 		}
 		return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
 	})
+	if sentence := e.likesSentence(); sentence != "" {
+		text += " " + t.Sentence(sentence)
+	}
 	if e.Rule != "" {
-		text += t.paint(faint, " ["+prose.OneLine(e.Rule)+"]")
+		text += t.paint(faint, " ["+prose.OneLine(e.ruleNames())+"]")
 	}
 	if e.Accepted {
 		text += " (accepted)"
@@ -158,6 +188,14 @@ func (t Terminal) entry(out *strings.Builder, e entry) {
 	}
 	for _, line := range snippetLines(e.Snippet) {
 		out.WriteString(strings.TrimRight("        "+line, " ") + "\n")
+	}
+	listed := e.listedLikes(unlimited, true)
+	for _, like := range listed {
+		out.WriteString("      ")
+		t.entry(out, like)
+	}
+	if left := len(e.likes) - len(listed); left > 0 {
+		fmt.Fprintf(out, "      … and %d more.\n", left)
 	}
 	if len(e.cures) > 0 {
 		out.WriteString("      " + e.curesTitle() + ":\n")

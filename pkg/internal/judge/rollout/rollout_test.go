@@ -102,7 +102,8 @@ func TestNotAttached(t *testing.T) {
 
 func TestStillAttached(t *testing.T) {
 	certificate := deleted("aws_acm_certificate.c", `{"arn":"arn:c"}`)
-	const listener = `{"certificate_arn":"arn:c"}`
+	const listener, target = `{"certificate_arn":"arn:c"}`, `{"rule":"r"}`
+	rule := deleted("aws_cloudwatch_event_rule.r", `{"name":"r","schedule_expression":"rate(1 day)","state":"ENABLED"}`)
 	check(t, (*Wiring).StillAttached, map[string]example{
 		"a certificate in use": {
 			changes: []string{certificate, kept("aws_lb_listener.l", listener)},
@@ -119,6 +120,11 @@ func TestStillAttached(t *testing.T) {
 			testbed.ChangeJSON("aws_acm_certificate.c", "create,delete", `"before":{"arn":"arn:c"}`),
 			kept("aws_lb_listener.l", listener),
 		}},
+		"a rule that goes with its target": {changes: []string{rule, deleted("aws_cloudwatch_event_target.t", target)}},
+		"a rule that leaves a target behind": {
+			changes: []string{rule, deleted("aws_cloudwatch_event_target.t", target), kept("aws_cloudwatch_event_target.u", target)},
+			want:    map[string]string{"aws_cloudwatch_event_rule.r": "while it is enabled"},
+		},
 		"a service that runs": {
 			changes: []string{deleted("aws_ecs_service.s", `{"desired_count":2}`)},
 			want:    map[string]string{"aws_ecs_service.s": "while it is scaled up"},

@@ -16,7 +16,7 @@ var holds = []struct{ way, kind string }{
 // StillAttached finds what the plan takes down out of order. That order is: deactivate, detach, destroy.
 func (w *Wiring) StillAttached() (issues []Issue) {
 	for _, r := range w.all(switches) {
-		if w.goesFirst(r) && live(r.Type, r.Before()) {
+		if w.goesFirst(r) && live(r.Type, r.Before()) && !w.goesWithItsTargets(r) {
 			issues = append(issues, Issue{r, "is " + fate(r) + " while it is " + onWords(r) + ".",
 				"First apply " + offSetting(r) + " on its own, and let the work drain."})
 		}
@@ -48,6 +48,14 @@ func (w *Wiring) StillAttached() (issues []Issue) {
 // goesFirst reports whether an object is destroyed before those that use it are updated, which is the engine's usual order.
 func (w *Wiring) goesFirst(r *plan.Resource) bool {
 	return r.Destroyed() && !r.CreateFirst && !w.why.Explains(r)
+}
+
+// goesWithItsTargets reports whether a rule is removed together with all that it starts. The engine destroys the
+// targets first, so the rule starts nothing more.
+func (w *Wiring) goesWithItsTargets(r *plan.Resource) bool {
+	targets := w.before.usage("schedule", "source").users[r]
+	stays := func(target *plan.Resource) bool { return target.Action != report.Delete }
+	return r.Action == report.Delete && len(targets) > 0 && !slices.ContainsFunc(targets, stays)
 }
 
 func fate(r *plan.Resource) string {

@@ -20,7 +20,13 @@ func Check(in *Input) []report.Finding {
 		own.excepted = excepted
 		return rule.check(&own)
 	})
-	return in.withCures(in.withProofs(in.withReasons(findings)))
+	findings = in.withCures(in.withProofs(in.withReasons(findings)))
+	for i, finding := range findings {
+		if len(finding.Addresses) > 1 && !finding.Custom {
+			findings[i].Fix = ForSeveral(finding.Fix)
+		}
+	}
+	return findings
 }
 
 // Weight orders severities. One that we do not know counts as the gravest.

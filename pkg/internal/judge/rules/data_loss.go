@@ -45,16 +45,6 @@ func dataLossHeadline(e Extent) string {
 	return e.Locate("destroys " + prose.Count(e.Named, "resource") + prose.Pick(e.Named, " that holds data", " that hold data"))
 }
 
-func withoutCode(sentence string) string {
-	var words strings.Builder
-	for _, span := range prose.Split(sentence) {
-		if !span.Code {
-			words.WriteString(span.Text)
-		}
-	}
-	return words.String()
-}
-
 // A safeguard is a setting that decides what a delete really does. The value
 // in the state counts: a new one in the same plan comes too late.
 type safeguard struct {

@@ -20,7 +20,7 @@ func TestAdviceAboutAModuleDependsOnWhoOwnsIt(t *testing.T) {
 func TestARemovedBlockIsAdvisedOnlyForAWholeBlock(t *testing.T) {
 	for reason, want := range map[string]string{
 		"delete_because_no_resource_config": "`removed` block",
-		"delete_because_no_module":          "state rm",
+		"delete_because_no_module":          "undo that change",
 		"delete_because_wrong_repetition":   "state rm",
 	} {
 		findings := check(t, testbed.PlanJSON(strings.Replace(

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -47,7 +48,7 @@ func hazardRule(id hazard.Rule, scenario, fires, detail string) Rule {
 
 // wordsOf keeps findings apart that say different things. Names and values may differ.
 func wordsOf(finding report.Finding) string {
-	return withoutCode(finding.Summary)
+	return prose.WithoutCode(finding.Summary)
 }
 
 // both runs two checks for one rule.

@@ -32,7 +32,8 @@ var (
 		Fires: "Something is destroyed while a resource that stays still uses it, or while it is scaled up or enabled.",
 		Detail: "It knows ACLs, certificates, target groups, security groups, what DNS records point at, ECS services " +
 			"and schedules. Detaching in the same apply is not enough, as the engine destroys before it updates, " +
-			"unless `create_before_destroy` is set. Of a deleted block, only the base commit can show that.",
+			"unless `create_before_destroy` is set. Of a deleted block, only the base commit can show that. " +
+			"An EventBridge rule that is removed together with its targets is in order.",
 		Scenario: "teardown",
 		Traits: Traits{
 			Headline: afterTally("in the wrong order"),

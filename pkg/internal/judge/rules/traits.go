@@ -19,11 +19,11 @@ type Traits struct {
 	// Supersedes has the rules whose findings are left out where this one tells of the same addresses,
 	// or where they are about the whole root.
 	Supersedes []string
-	// Explains reports whether a finding says why its addresses block, and so is to be read first.
+	// Explains reports whether a finding says why its addresses block, and so is to be read right after the blocks.
 	Explains func(report.Root, report.Finding) bool
 	// AboutSetUp findings are the same in many roots, whatever changes in them, so they are shown once.
 	AboutSetUp bool
-	// Particulars gives what must agree, besides the addresses, for two roots to be shown as one.
+	// Particulars gives what must agree, besides the addresses, for two findings with one cause to be joined.
 	Particulars func(report.Finding) string
 	// SnippetLanguage is that of the snippets, if it is not HCL.
 	SnippetLanguage string

@@ -44,15 +44,19 @@ var Kinds = []Kind{
 	{Name: "Forget", Count: func(c report.Counts) int { return c.Forget }},
 }
 
-// Tally puts the roots' changes in words.
-func Tally(roots ...report.Root) string {
-	var parts []string
-	total := Total(roots)
+// CountsInWords has a phrase such as "2 to update" for each kind of which there are some.
+func CountsInWords(counts report.Counts) (parts []string) {
 	for _, kind := range Kinds {
-		if count := kind.Count(total); count > 0 {
+		if count := kind.Count(counts); count > 0 {
 			parts = append(parts, fmt.Sprintf("%d to %s", count, strings.ToLower(kind.Name)))
 		}
 	}
+	return parts
+}
+
+// Tally puts the roots' changes in words.
+func Tally(roots ...report.Root) string {
+	parts := CountsInWords(Total(roots))
 	others := 0
 	for _, root := range roots {
 		others += len(root.Changes)

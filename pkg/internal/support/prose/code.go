@@ -142,3 +142,27 @@ func Shell(argument string) string {
 	}
 	return "'" + strings.ReplaceAll(OneLine(argument), "'", `'\''`) + "'"
 }
+
+// WithoutCode is a sentence's own words.
+func WithoutCode(sentence string) string {
+	var words strings.Builder
+	for _, span := range Split(sentence) {
+		if !span.Code {
+			words.WriteString(span.Text)
+		}
+	}
+	return words.String()
+}
+
+// Sentences cuts a text after each full stop that is outside code. It gives at least one part.
+func Sentences(text string) (sentences []string) {
+	start := 0
+	for at := 0; at < len(text); at++ {
+		if run := ticksAt(text, at); run > 0 {
+			at = max(at, closingTicks(text, at+run, run)) + run - 1
+		} else if strings.HasPrefix(text[at:], ". ") {
+			sentences, start = append(sentences, text[start:at+1]), at+2
+		}
+	}
+	return append(sentences, text[start:])
+}
