@@ -38,6 +38,15 @@ type Change struct {
 	// Drift is set when the change does nothing but undo one made outside the engine.
 	Drift      bool        `json:"drift,omitempty"`
 	Attributes []Attribute `json:"attributes,omitempty"`
+	// Pinned is set where the risk ID and the record digest something else than what is shown.
+	Pinned *Pinned `json:"pinned,omitempty"`
+}
+
+// Pinned is a change as the first release showed it, which keeps stored risk IDs valid. It is not for display.
+type Pinned struct {
+	Address    string      `json:"address"`
+	MovedFrom  string      `json:"moved_from,omitempty"`
+	Attributes []Attribute `json:"attributes,omitempty"`
 }
 
 // Attribute is one changed value. Before and After are for display: a JSON
@@ -50,4 +59,11 @@ type Attribute struct {
 	ForcesReplacement bool   `json:"forces_replacement,omitempty"`
 	// Drift is set when Before was set outside the engine.
 	Drift bool `json:"drift,omitempty"`
+	// Label is Path with what identifies an element in place of its index, as in environment[name="DB_HOST"].value.
+	Label string `json:"label,omitempty"`
+	// Went and Came are the elements that a list of plain values loses and gains, one a line.
+	Went string `json:"went,omitempty"`
+	Came string `json:"came,omitempty"`
+	// Reordered is set when the elements that a list keeps are in another order.
+	Reordered bool `json:"reordered,omitempty"`
 }

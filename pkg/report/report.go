@@ -145,9 +145,11 @@ type Finding struct {
 	Addresses []string `json:"addresses"`
 	// Fingerprint stands for the contents of the files that are the finding's addresses.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	Accepted    bool   `json:"accepted,omitempty"`
-	Summary     string `json:"summary"`
-	Fix         string `json:"fix,omitempty"`
+	// Pinned has, for an object that does not change, the address that the risk ID digests in place of the one shown.
+	Pinned   map[string]string `json:"pinned,omitempty"`
+	Accepted bool              `json:"accepted,omitempty"`
+	Summary  string            `json:"summary"`
+	Fix      string            `json:"fix,omitempty"`
 	// Danger names the consequence in a few words, as the headline does: "opens a bucket to the public".
 	Danger string `json:"danger,omitempty"`
 	// Attributes are the paths, without list indexes, whose change brings the danger about.

@@ -1,66 +1,71 @@
 package render
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
 )
 
+const (
+	attributeIndent = "     "
+	// maxReordered is the length up to which both orders of a list are shown.
+	maxReordered = 400
+)
+
 func attributeLines(attribute report.Attribute, action report.Action) []string {
-	const indent = "     "
-	remark := ""
+	name := attributeIndent + cmp.Or(attribute.Label, attribute.Path)
+	remark := attributeRemark(attribute)
+	before, after := attribute.Before, attribute.After
+	switch oldLines, newLines := textLines(before), textLines(after); {
+	case attribute.Went != "" || attribute.Came != "":
+		return slices.Concat([]string{"!" + name + ":" + remark}, signed("-", attribute.Went), signed("+", attribute.Came))
+	case attribute.Reordered && len(before)+len(after) > maxReordered:
+		return []string{"!" + name + remark}
+	case min(len(oldLines), len(newLines)) > 0 && max(len(oldLines), len(newLines)) > 1 && before != after:
+		return append([]string{"!" + name + ":" + remark}, hunks(oldLines, newLines, attributeIndent+"  ")...)
+	case before == "" && after == "" && action == report.Create:
+		return []string{"+" + name}
+	case before == "" && after == "":
+		return []string{"!" + name + remark}
+	case before == "":
+		return []string{"+" + name + ": " + prose.Shorten(after, maxDiffValue) + remark}
+	case after == "":
+		return []string{"-" + name + ": " + prose.Shorten(before, maxDiffValue) + remark}
+	}
+	before, after = aroundDifference(before, after)
+	return []string{"!" + name + ": " + before + " → " + after + remark}
+}
+
+func attributeRemark(attribute report.Attribute) (remark string) {
+	if attribute.Reordered {
+		remark = "  # reordered"
+	}
 	if attribute.ForcesReplacement {
-		remark = "  # forces replacement"
+		remark += "  # forces replacement"
 	}
 	if attribute.Drift {
 		remark += "  # overwrites a manual change"
 	}
-	before, after := prose.Shorten(attribute.Before, maxDiffValue), prose.Shorten(attribute.After, maxDiffValue)
-	switch oldLines, newLines := textLines(attribute.Before), textLines(attribute.After); {
-	case len(oldLines) > 1 && len(newLines) > 1 && !slices.Equal(oldLines, newLines):
-		return append([]string{"!" + indent + attribute.Path + ":" + remark}, changedLines(oldLines, newLines, indent+"  ")...)
-	case before == "" && after == "" && action == report.Create:
-		return []string{"+" + indent + attribute.Path}
-	case before == "" && after == "":
-		return []string{"!" + indent + attribute.Path + remark}
-	case before == "":
-		return []string{"+" + indent + attribute.Path + ": " + after + remark}
-	case after == "":
-		return []string{"-" + indent + attribute.Path + ": " + before + remark}
-	}
-	return []string{"!" + indent + attribute.Path + ": " + before + " → " + after + remark}
+	return remark
 }
 
+// signed gives a line for each element that came or went.
+func signed(sign, elements string) (lines []string) {
+	for element := range strings.Lines(elements) {
+		lines = append(lines, sign+attributeIndent+"  "+strings.TrimSuffix(element, "\n"))
+	}
+	return lines
+}
+
+// textLines is nil for a value that is not a text, or an empty one.
 func textLines(literal string) []string {
 	var text string
-	if !strings.Contains(literal, `\n`) || json.Unmarshal([]byte(literal), &text) != nil {
+	if !strings.HasPrefix(literal, `"`) || json.Unmarshal([]byte(literal), &text) != nil || text == "" {
 		return nil
 	}
 	return strings.Split(text, "\n")
-}
-
-// changedLines gives the lines in which two texts differ, with an ellipsis for those that they share in between.
-func changedLines(before, after []string, indent string) []string {
-	old := strings.Join(before, "\n") + "\n"
-	var lines []string
-	add := func(sign, text string) {
-		for line := range strings.Lines(text) {
-			lines = append(lines, sign+indent+strings.TrimSuffix(line, "\n"))
-		}
-	}
-	end := 0
-	for i, edit := range udiff.Lines(old, strings.Join(after, "\n")+"\n") {
-		if i > 0 && edit.Start > end {
-			add("#", "…")
-		}
-		add("-", old[edit.Start:edit.End])
-		add("+", edit.New)
-		end = edit.End
-	}
-	return lines
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/changeset"
@@ -50,7 +51,7 @@ func (x comparison) rivals(r reviewed) (rivals []rules.Rival) {
 		switch {
 		case at >= 0:
 			both := slices.DeleteFunc(slices.Clone(touched), func(address string) bool { return !pull.Roots[at].Touched.Has(address) })
-			rivals = append(rivals, rules.Rival{Number: pull.Number, URL: pull.URL, Both: both})
+			rivals = append(rivals, rules.Rival{Number: pull.Number, URL: pull.URL, Both: asShown(both, r.result)})
 		case len(x.reachedBy(r, pull.Changes)) > 0:
 			rivals = append(rivals, rules.Rival{Number: pull.Number, URL: pull.URL})
 		}
@@ -71,4 +72,18 @@ func (x comparison) reachedBy(r reviewed, changes *changeset.Set) []string {
 		return nil
 	}
 	return x.selector.ReachedBy(r.seen.Target, changes)
+}
+
+// asShown turns addresses as a record has them into those of the report.
+func asShown(addresses []string, root report.Root) []string {
+	shown := map[string]string{}
+	for _, change := range root.Changes {
+		if change.Pinned != nil {
+			shown[change.Pinned.Address] = change.Address
+		}
+	}
+	for i, address := range addresses {
+		addresses[i] = cmp.Or(shown[address], address)
+	}
+	return addresses
 }

@@ -67,6 +67,7 @@ func Judge(o Observation) report.Root {
 	}
 	access := in.Access().Table()
 	findings := rules.Check(in)
+	o.Plan.PinFindings(findings)
 	return report.Root{
 		Dir: target.Dir, Workspace: target.Workspace, Environment: target.Environment, Part: o.Part,
 		WorkspaceFound: target.Found, Former: target.Former, Unplanned: o.Untried,

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/tf/address"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -90,7 +89,7 @@ func (e *Explanation) findRenames() {
 	}
 	movable := func(r *plan.Resource, action report.Action) bool {
 		plain := r.Deposed == "" && !r.Deferred && !r.Vanished && r.MovedFrom == "" && e.WrongMove(r) == nil
-		return r.Action == action && plain && !m.misplaced[r] && !strings.Contains(r.Address, secret.Placeholder)
+		return r.Action == action && plain && !m.misplaced[r] && !r.KeyInDoubt()
 	}
 	for _, r := range e.in.Plan.Resources {
 		for _, attribute := range append([]string{""}, nameAttributes...) {

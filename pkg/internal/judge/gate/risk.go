@@ -15,6 +15,8 @@ type Risk struct {
 	// WholeRoot is set for a finding without addresses.
 	WholeRoot bool
 	Address   string
+	// Pinned takes the place of Address in the key, if it is set.
+	Pinned string
 	// Deeds are the changes at that address. A deposed object shares its address with the live one.
 	Deeds []Deed
 }
@@ -30,11 +32,22 @@ type Deed struct {
 	Values      []Value
 }
 
-// Value is a changed attribute that is part of a risk, masked as in the report.
+// Value is a changed attribute that is part of a risk, in its pinned form.
 type Value struct{ Path, Before, After string }
+
+// AsPinned gives a change as it is digested, which does not move with how it is shown.
+func AsPinned(change *report.Change) *report.Change {
+	if change.Pinned == nil {
+		return change
+	}
+	pinned := *change
+	pinned.Address, pinned.MovedFrom, pinned.Attributes = change.Pinned.Address, change.Pinned.MovedFrom, change.Pinned.Attributes
+	return &pinned
+}
 
 // DeedOf describes a change without its values.
 func DeedOf(change *report.Change) Deed {
+	change = AsPinned(change)
 	deed := Deed{
 		Action: change.Action, CreateFirst: change.CreateFirst, Deposed: change.Deposed != "",
 		Fingerprint: change.Fingerprint,
@@ -124,7 +137,10 @@ func risksByFinding(root report.Root, failOn FailOn) [][]Risk {
 			risks[i] = []Risk{risk}
 		}
 		for _, address := range finding.Addresses {
-			risk.Address = address
+			risk.Address, risk.Pinned = address, finding.Pinned[address]
+			if at := changes[address]; len(at) > 0 && at[0].Pinned != nil {
+				risk.Pinned = at[0].Pinned.Address
+			}
 			risk.Deeds = deedsFor(finding, changes[address])
 			if finding.Fingerprint != "" {
 				risk.Deeds = []Deed{{Fingerprint: finding.Fingerprint}}
@@ -148,7 +164,7 @@ func deedsFor(finding report.Finding, changes []*report.Change) []Deed {
 	deeds := make([]Deed, len(changes))
 	for i, change := range changes {
 		deeds[i] = DeedOf(change)
-		for _, attribute := range concerning(finding, change, besideDelete) {
+		for _, attribute := range concerning(finding, AsPinned(change), besideDelete) {
 			deeds[i].Values = append(deeds[i].Values, Value{attribute.Path, attribute.Before, attribute.After})
 		}
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -57,7 +58,7 @@ func (r Risk) Key() string {
 		return key
 	}
 	deeds := make([]string, len(r.Deeds))
-	address := r.Address
+	address := cmp.Or(r.Pinned, r.Address)
 	for i, deed := range r.Deeds {
 		deeds[i] = deed.Key()
 		address = deed.Lasting(address)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,8 @@ import (
 func Touched(root report.Root) []string {
 	var addresses []string
 	for _, change := range root.Changes {
-		if change.Action != report.Read && !change.Drift && !isOutput(change) {
+		change := gate.AsPinned(&change)
+		if change.Action != report.Read && !change.Drift && !isOutput(*change) {
 			addresses = append(addresses, plan.Unnumbered(change.Address))
 		}
 		if change.MovedFrom != "" {
@@ -30,6 +32,8 @@ func Touched(root report.Root) []string {
 type Destruction struct {
 	Address string
 	Deed    gate.Deed
+	// pinned takes the place of Address in the key, if it is set.
+	pinned string
 }
 
 // Destructions lists all that a root's plan destroys.
@@ -37,7 +41,7 @@ func Destructions(root report.Root) []Destruction {
 	var all []Destruction
 	for _, change := range root.Changes {
 		if (change.Action == report.Delete || change.Action == report.Replace) && !isOutput(change) {
-			all = append(all, Destruction{change.Address, gate.DeedOf(&change)})
+			all = append(all, Destruction{change.Address, gate.DeedOf(&change), gate.AsPinned(&change).Address})
 		}
 	}
 	return all
@@ -45,12 +49,12 @@ func Destructions(root report.Root) []Destruction {
 
 // Key is the released encoding of a destruction, which must never change.
 func (d Destruction) Key() string {
-	return fmt.Sprintf("%q %s", d.Deed.Lasting(d.Address), d.Deed.Key())
+	return fmt.Sprintf("%q %s", d.Deed.Lasting(cmp.Or(d.pinned, d.Address)), d.Deed.Key())
 }
 
 // Harsher is the destruction with the harsher form of its deed.
 func (d Destruction) Harsher() Destruction {
-	return Destruction{d.Address, d.Deed.Harsher()}
+	return Destruction{d.Address, d.Deed.Harsher(), d.pinned}
 }
 
 func isOutput(change report.Change) bool {

@@ -1,8 +1,10 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -16,11 +18,13 @@ type Hazard struct {
 	Path, Value string
 	// Loud is set if it warns or blocks.
 	Loud bool
+	// pinned takes the place of Address in the key, if it is set.
+	pinned string
 }
 
 // Key is the released encoding of a hazard, which must never change.
 func (h Hazard) Key() string {
-	return fmt.Sprintf("%q %q %s %q %q", h.Rule, plan.Unnumbered(h.Address), h.Action, h.Path, h.Value)
+	return fmt.Sprintf("%q %q %s %q %q", h.Rule, plan.Unnumbered(cmp.Or(h.pinned, h.Address)), h.Action, h.Path, h.Value)
 }
 
 // Hazards lists what a root's findings say of its creates, updates and replacements. Destructions has the deletes.
@@ -45,6 +49,8 @@ func hazardsIn(change *report.Change, finding report.Finding) []Hazard {
 	whole := Hazard{
 		Rule: finding.Rule, Address: change.Address, Action: change.Action, Loud: finding.Severity != report.SeverityNote,
 	}
+	change = gate.AsPinned(change)
+	whole.pinned = change.Address
 	var parts []Hazard
 	for _, attribute := range change.Attributes {
 		part := whole

@@ -100,7 +100,24 @@ func transition(attribute report.Attribute) string {
 	if attribute.Before == "" && attribute.After == "" {
 		return ""
 	}
+	if len(attribute.Before) > maxWholeList && attribute.Went+attribute.Came != "" {
+		return cameAndWent(attribute)
+	}
 	return hazard.ShortValue(attribute.Before) + " → " + hazard.ShortValue(attribute.After)
+}
+
+// maxWholeList is the length from which a sentence would cut a list short, perhaps before what differs.
+const maxWholeList = 60
+
+func cameAndWent(attribute report.Attribute) string {
+	var clauses []string
+	if attribute.Went != "" {
+		clauses = append(clauses, "without "+hazard.ShortValue("["+strings.ReplaceAll(attribute.Went, "\n", ",")+"]"))
+	}
+	if attribute.Came != "" {
+		clauses = append(clauses, "with "+hazard.ShortValue("["+strings.ReplaceAll(attribute.Came, "\n", ",")+"]"))
+	}
+	return strings.Join(clauses, ", ")
 }
 
 // otherwise says what else could be behind a change that the pull request does not lead to.

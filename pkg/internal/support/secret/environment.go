@@ -22,10 +22,20 @@ func FromEnvironment(environ []string) *Set {
 }
 
 // AddNamed learns a value if its name is secret-like, and whatever its shape gives away.
-func (s *Set) AddNamed(name, value string) {
+func (s *Set) AddNamed(name, value string) { s.AddWithin(name, name, value) }
+
+// AddWithin is AddNamed for a value that lies deeper, under a name of its own. That is empty in a list.
+func (s *Set) AddWithin(name, nearest, value string) {
 	s.AddFound(value)
 	if Name(name) && !Harmless(value) {
-		s.Add(value)
+		switch {
+		case Locates(name, nearest, value):
+			s.AddAs(value, Descriptive)
+		case nearest == "" && Lists(name, value):
+			s.AddAs(value, Listed)
+		default:
+			s.Add(value)
+		}
 		// A JSON key file holds its private key with escaped line breaks.
 		var fields map[string]string
 		if json.Unmarshal([]byte(value), &fields) == nil {

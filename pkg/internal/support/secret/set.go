@@ -25,27 +25,60 @@ const (
 	minLineLength = 16
 )
 
+// Standing says how sure it is that a value is a secret. Of two claims, the later in this list holds.
+type Standing uint8
+
+const (
+	// Descriptive is a host, a chart or the like in a secret-like place. Only the widest set hides it.
+	Descriptive Standing = iota + 1
+	// Listed is a plain name in a list that is called `secrets`. It is hidden unless it is an instance's key.
+	Listed
+	instanceKey
+	// Certain is hidden whatever else is known of it.
+	Certain
+)
+
 // Set holds known secrets. The zero value is empty and ready for use.
 type Set struct {
-	// Secrets are lower-cased, as providers fold case, and indexed by their first bytes.
-	byPrefix map[string][]string
-	known    map[string]bool
-	short    map[string]bool
+	// Secrets are lower-cased, as providers fold case.
+	known map[string]Standing
+	// stems has the first 6, 12, 24 and so on bytes of each secret. The longest stem has the secret's length.
+	// A search so takes a few steps, however many secrets start alike.
+	stems map[string][]int
+	short map[string]bool
 	// starts has a bit for each pair of bytes that a secret may start with, which spares most look-ups.
-	starts [256]uint64
+	starts *[256]uint64
+	widest bool
 }
 
 // Clone returns a set that can learn more without changing this one.
 func (s *Set) Clone() *Set {
 	clone := &Set{short: maps.Clone(s.short)}
-	for value := range s.known {
-		clone.index(value)
+	for value, standing := range s.known {
+		clone.index(value, standing)
 	}
 	return clone
 }
 
+// Widest is a view that hides values of every standing, as the first release did. It must not learn.
+func (s *Set) Widest() *Set {
+	view := *s
+	view.widest = true
+	return &view
+}
+
+// NoteKey says that a text is an instance's key. If it is only Listed, it is a name, and is shown from now on.
+func (s *Set) NoteKey(key string) {
+	if s.known[lowerASCII(key)] == Listed {
+		s.AddAs(key, instanceKey)
+	}
+}
+
 // Add learns a secret, and the spellings that it takes in JSON, URLs and base64.
-func (s *Set) Add(value string) {
+func (s *Set) Add(value string) { s.AddAs(value, Certain) }
+
+// AddAs is Add for a value that may not be a secret.
+func (s *Set) AddAs(value string, standing Standing) {
 	value = strings.TrimSpace(value)
 	if !distinctive(value) {
 		if s.short == nil {
@@ -54,7 +87,7 @@ func (s *Set) Add(value string) {
 		s.short[value] = value != ""
 		return
 	}
-	if s.known[lowerASCII(value)] {
+	if s.known[lowerASCII(value)] >= standing {
 		return
 	}
 	asJSON, _ := json.Marshal(value) // a string always encodes
@@ -63,12 +96,12 @@ func (s *Set) Add(value string) {
 		value, strings.ToUpper(value), strings.ToLower(value), string(asJSON[1 : len(asJSON)-1]), asGo[1 : len(asGo)-1],
 		url.QueryEscape(value), url.PathEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value)),
 	} {
-		s.index(lowerASCII(spelling))
+		s.index(lowerASCII(spelling), standing)
 	}
 	for line := range strings.Lines(value) {
 		line = strings.TrimSpace(line)
 		if len(line) >= minLineLength {
-			s.index(lowerASCII(line))
+			s.index(lowerASCII(line), standing)
 		}
 	}
 }
@@ -88,17 +121,27 @@ func Found(text string) (secrets []string) {
 	return secrets
 }
 
-func (s *Set) index(value string) {
-	if s.known[value] || len(value) < minLength {
+func (s *Set) index(value string, standing Standing) {
+	if s.known[value] >= standing || len(value) < minLength {
 		return
 	}
 	if s.known == nil {
-		s.known = map[string]bool{}
-		s.byPrefix = map[string][]string{}
+		s.known, s.stems, s.starts = map[string]Standing{}, map[string][]int{}, &[256]uint64{}
 	}
-	s.known[value] = true
+	s.known[value] = standing
 	s.starts[value[0]|caseBit] |= startBit(value[1])
-	s.byPrefix[value[:minLength]] = append(s.byPrefix[value[:minLength]], value)
+	for size := minLength; size <= len(value); size *= 2 {
+		lengths := s.stems[value[:size]]
+		if 2*size > len(value) && !slices.Contains(lengths, len(value)) {
+			lengths = append(lengths, len(value))
+		}
+		s.stems[value[:size]] = lengths
+	}
+}
+
+func (s *Set) hides(value string) bool {
+	standing := s.known[value]
+	return standing == Certain || standing == Listed || s.widest && standing != 0
 }
 
 // caseBit is all that differs between an ASCII letter's two cases.
@@ -107,7 +150,7 @@ const caseBit = 'a' - 'A'
 func startBit(second byte) uint64 { return 1 << ((second | caseBit) % 64) }
 
 func (s *Set) mayStartWith(first, second byte) bool {
-	return s.starts[first|caseBit]&startBit(second) != 0
+	return s.starts != nil && s.starts[first|caseBit]&startBit(second) != 0
 }
 
 // Holds reports whether a text has a known secret in it, in clear or in base64.
@@ -171,9 +214,15 @@ func (s *Set) find(text string) []span {
 		if !s.mayStartWith(text[at], text[at+1]) {
 			continue
 		}
-		for _, value := range s.byPrefix[text[at:at+minLength]] {
-			if strings.HasPrefix(text[at:], value) {
-				found = append(found, span{at, at + len(value)})
+		for size := minLength; at+size <= len(text); size *= 2 {
+			lengths, isStem := s.stems[text[at:at+size]]
+			if !isStem {
+				break
+			}
+			for _, length := range lengths {
+				if at+length <= len(text) && s.hides(text[at:at+length]) {
+					found = append(found, span{at, at + length})
+				}
 			}
 		}
 	}
@@ -183,7 +232,10 @@ func (s *Set) find(text string) []span {
 // occursIn is find for bytes that are most likely noise, and so are not worth copying.
 func (s *Set) occursIn(data []byte) bool {
 	for at := 0; at+minLength <= len(data); at++ {
-		if s.mayStartWith(data[at], data[at+1]) && s.byPrefix[lowerASCII(string(data[at:at+minLength]))] != nil {
+		if !s.mayStartWith(data[at], data[at+1]) {
+			continue
+		}
+		if _, isStem := s.stems[lowerASCII(string(data[at:at+minLength]))]; isStem {
 			return len(s.find(string(data[at:]))) > 0
 		}
 	}

@@ -57,14 +57,18 @@ func (o Outputs) Secrets() []string {
 			found.named(name, output.field("value"), true)
 		}
 	}
-	return found
+	texts := make([]string, len(found))
+	for i, claim := range found {
+		texts[i] = claim.text
+	}
+	return texts
 }
 
 // borrowed finds the secrets that a plan has from other roots.
 func (d *document) borrowed(options Options) secrets {
 	var found secrets
 	for _, outputs := range options.Dependencies {
-		found = append(found, outputs.Secrets()...)
+		found.add(outputs.Secrets()...)
 	}
 	if options.UnseenDependencies {
 		found.suspects(d.variables, secret.Random)
@@ -126,7 +130,7 @@ func (d *document) learnBorrowed(options Options) {
 		return
 	}
 	for _, value := range found {
-		borrowed.Add(value)
+		borrowed.Add(value.text)
 	}
 	for _, e := range slices.Concat(d.changes, d.deferred) {
 		found.displaced(e.before, e.after, borrowed)
@@ -135,7 +139,7 @@ func (d *document) learnBorrowed(options Options) {
 		found.displaced(values.before, values.after, borrowed)
 	}
 	for _, value := range found {
-		options.Secrets.Add(value)
+		options.Secrets.Add(value.text)
 	}
 }
 
@@ -159,7 +163,7 @@ func (s *secrets) displaced(before, after Value, known *secret.Set) {
 		if afterDoc, isDoc := after.embedded(); wasDoc && isDoc && !known.Spans(after.text) {
 			s.displaced(beforeDoc, afterDoc, known)
 		} else {
-			*s = append(*s, before.text)
+			s.add(before.text)
 		}
 	}
 }

@@ -40,12 +40,31 @@ type place struct {
 	suspect bool
 	// last is the nearest name.
 	last string
+	// called is what the value goes by: that name, the label beside it, or the flag before it.
+	called string
+	// secretBy is the name that secretName comes from.
+	secretBy string
+	// secretData is set in the data of a Kubernetes secret.
+	secretData bool
+	// element is set directly in a list.
+	element bool
 }
 
 func (p place) enter(name string) place {
-	p.secretName = secret.Name(name) || (p.secretName && !secret.Describes(name))
+	p.secretName = p.secretName && !secret.Describes(name)
+	p = p.labelled(name)
 	p.opaque = p.opaque || slices.Contains(opaqueAttributes, name)
-	p.last = name
+	p.secretData = p.secretData || name == "stringData"
+	p.last, p.element = name, false
+	return p
+}
+
+// labelled notes a name that the value goes by.
+func (p place) labelled(name string) place {
+	p.called = name
+	if !p.secretName && secret.Name(name) {
+		p.secretName, p.secretBy = true, name
+	}
 	return p
 }
 
@@ -53,7 +72,26 @@ func classifyResource(resourceType string, v *Value) {
 	classify(v, place{})
 	for _, name := range opaqueByType[resourceType] {
 		if i, found := slices.BinarySearch(v.keys(), name); found {
-			v.items()[i].secrecy = max(v.items()[i].secrecy, withheld)
+			withhold(&v.items()[i], name == "metadata")
+		}
+	}
+}
+
+// releaseFacts are the parts of a Helm release's metadata that do not come from its values.
+var releaseFacts = []string{"name", "namespace", "chart", "version", "app_version", "revision", "first_deployed", "last_deployed"}
+
+// withhold hides a value. Of a release's metadata, it leaves the facts to be seen.
+func withhold(v *Value, metadata bool) {
+	wasOpen := v.secrecy == open
+	v.secrecy, v.look = max(v.secrecy, withheld), doubtful
+	if !metadata || !wasOpen || v.members == nil {
+		return
+	}
+	v.look = harmless
+	for i := range v.items() {
+		item := &v.items()[i]
+		if v.kind == list || !slices.Contains(releaseFacts, v.keys()[i]) {
+			withhold(item, v.kind == list)
 		}
 	}
 }
@@ -64,8 +102,9 @@ func classify(v *Value, at place) {
 	case list:
 		for i := range v.items() {
 			inner := at
+			inner.element = true
 			if i > 0 && isBareFlag(v.items()[i-1].text) {
-				inner.secretName = at.secretName || secret.Name(v.items()[i-1].text) // the value of a flag
+				inner = at.labelled(v.items()[i-1].text) // the value of a flag
 			}
 			classify(&v.items()[i], inner)
 		}
@@ -73,6 +112,7 @@ func classify(v *Value, at place) {
 		classifyFields(v, at)
 	case text, literal:
 		v.secrecy = max(v.secrecy, at.secrecyOf(*v))
+		v.look = at.lookOf(*v)
 	}
 }
 
@@ -85,6 +125,7 @@ func isValueField(name string) bool { return strings.HasPrefix(strings.ToLower(n
 
 func classifyFields(v *Value, at place) {
 	at.environment = at.environment || slices.Contains(environmentBlocks, at.last)
+	var labels map[string][]string
 	for i, key := range v.keys() {
 		if v.items()[i].Empty() {
 			continue
@@ -95,11 +136,14 @@ func classifyFields(v *Value, at place) {
 		switch {
 		case isValue:
 			// In {name: "DB_PASSWORD", value: "..."} the label is the value's real name.
-			for j, label := range v.keys() {
-				label = strings.ToLower(label)
-				if label == stem+"name" || label == stem+"key" {
-					inner.secretName = inner.secretName || secret.Name(v.items()[j].text)
-				}
+			if labels == nil {
+				labels = labelsOf(*v)
+			}
+			for _, label := range labels[stem] {
+				inner = inner.labelled(label)
+			}
+			if len(labels[stem]) > 1 {
+				inner.called = strings.Join(labels[stem], "_") + "_" + key // any of them can raise a doubt, and none lays it
 			}
 		case (lower == "name" || lower == "key") && slices.ContainsFunc(v.keys(), isValueField):
 			inner.environment = false // a variable's name is no secret
@@ -124,4 +168,31 @@ func (p place) secrecyOf(v Value) secrecy {
 		return withheld
 	}
 	return open
+}
+
+// labelsOf has the texts of the fields that end in "name" or "key", by what comes before that.
+func labelsOf(v Value) map[string][]string {
+	labels := map[string][]string{}
+	for key, item := range v.fields() {
+		for _, ending := range []string{"name", "key"} {
+			if stem, isLabel := strings.CutSuffix(strings.ToLower(key), ending); isLabel {
+				labels[stem] = append(labels[stem], item.text)
+			}
+		}
+	}
+	return labels
+}
+
+func (p place) lookOf(v Value) look {
+	switch {
+	case v.secrecy == open, v.secrecy == marked, p.opaque, p.secretData, p.suspect:
+	case p.secretName && secret.Locates(p.secretBy, p.called, v.text):
+		return harmless
+	case p.secretName && p.element && p.called == p.secretBy && secret.Lists(p.called, v.text):
+		return listed
+	case v.secrecy == named:
+	case p.called == "name" && secret.VariableName(v.text), secret.Setting(p.called, v.text):
+		return harmless
+	}
+	return doubtful
 }

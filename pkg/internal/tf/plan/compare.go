@@ -16,9 +16,7 @@ func (v Value) Fields() []string {
 
 // Field is one field of an object, whatever characters its name has.
 func (v Value) Field(name string) Value {
-	field := v.field(name)
-	field.secrecy = max(field.secrecy, v.secrecy)
-	return field
+	return v.field(name).under(v)
 }
 
 // Known reports whether no part of the value waits for the apply.
@@ -77,8 +75,17 @@ func (v Value) alike(other Value) bool {
 
 // without lists the elements that another list lacks.
 func (v Value) without(other Value) []Value {
+	// Nearly all elements that are alike have one digest, which spares long lists the search.
+	likely := make(map[uint64]Value, len(other.items()))
+	for _, item := range other.items() {
+		likely[item.settingsDigest()] = item
+	}
 	return slices.DeleteFunc(slices.Clone(v.items()), func(item Value) bool {
-		return slices.ContainsFunc(other.items(), item.alike)
+		twin, found := likely[item.settingsDigest()]
+		if !found && item.members == nil && !item.mayBeDocument() {
+			return false
+		}
+		return found && item.alike(twin) || slices.ContainsFunc(other.items(), item.alike)
 	})
 }
 

@@ -3,7 +3,6 @@ package plan
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/report"
@@ -14,6 +13,17 @@ type differ struct {
 	masker
 	action report.Action
 	found  []report.Attribute
+}
+
+// A position is where a value lies. The label is the path with what identifies each element in place of its index.
+type position struct{ path, label string }
+
+func (p position) into(step string) position {
+	if p.label == p.path {
+		path := p.path + step
+		return position{path, path}
+	}
+	return position{p.path + step, p.label + step}
 }
 
 // forcing tracks the plan's replace_paths during a walk: what is left of each below the current value.
@@ -66,17 +76,17 @@ func (m masker) diff(action report.Action, values sides, paths forcing) []report
 		before, after := values.before.Field(key), values.after.Field(key)
 		force := paths.into(key)
 		start := len(d.found)
-		d.walk(key, before, after, force)
+		d.walk(position{key, key}, before, after, force)
 		// A write-only attribute forces replacement with null on both sides.
 		if len(force) > 0 && !slices.ContainsFunc(d.found[start:], func(a report.Attribute) bool { return a.ForcesReplacement }) {
 			d.found = d.found[:start]
-			d.add(key, before, after, true)
+			d.add(position{key, key}, before, after, true)
 		}
 	}
 	return withoutTagEchoes(d.found)
 }
 
-func (d *differ) walk(path string, before, after Value, force forcing) {
+func (d *differ) walk(at position, before, after Value, force forcing) {
 	if before.Equal(after) || d.noise(before, after, force) {
 		return
 	}
@@ -86,27 +96,25 @@ func (d *differ) walk(path string, before, after Value, force forcing) {
 		}
 	}
 	switch {
-	case before.secrecy != open || after.secrecy != open:
+	case d.conceals(before) || d.conceals(after):
 		before.secrecy, after.secrecy = marked, marked
-		d.add(path, before, after, len(force) > 0)
+		d.add(at, before, after, len(force) > 0)
 	case bothAre(object, before, after):
 		keys := slices.Concat(before.keys(), after.keys())
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			d.walk(path+d.step(key), before.field(key), after.field(key), force.into(key))
+			d.walk(at.into(d.step(key)), before.field(key), after.field(key), force.into(key))
 		}
-	case bothAre(list, before, after) && (hasBlocks(before) || hasBlocks(after) || len(before.items()) > shortList):
-		for _, pair := range alignLists(before.items(), after.items()) {
-			d.walk(path+"["+strconv.Itoa(pair.index)+"]", pair.before, pair.after,
-				force.into(strconv.Itoa(pair.index), strconv.Itoa(pair.oldIndex)))
-		}
+	case d.pinned && bothAre(list, before, after):
+		d.pinnedList(at, before, after, force)
+	case bothAre(list, before, after) && (hasBlocks(before) || hasBlocks(after)):
+		d.blocks(at, before, after, force)
+	case !d.pinned && arePlainLists(before, after):
+		d.elements(at, before, after, len(force) > 0)
 	default:
-		d.add(path, before, after, len(force) > 0)
+		d.add(at, before, after, len(force) > 0)
 	}
 }
-
-// shortList is the length up to which a list of plain values is shown whole.
-const shortList = 8
 
 // noise is true for differences that say nothing: one kind of empty for another,
 // and, on a new object, the attributes that the provider fills in.
@@ -120,8 +128,11 @@ func (d *differ) noise(before, after Value, force forcing) bool {
 	return before.Empty() && after.Empty() || unset(before) && after.kind == null && !force.here()
 }
 
-func (d *differ) add(path string, before, after Value, forces bool) {
-	attribute := report.Attribute{Path: path, ForcesReplacement: forces}
+func (d *differ) add(at position, before, after Value, forces bool) {
+	attribute := report.Attribute{Path: at.path, ForcesReplacement: forces}
+	if at.label != at.path {
+		attribute.Label = at.label
+	}
 	if !d.HideValues {
 		if before.kind != null {
 			attribute.Before = d.show(before)
@@ -146,22 +157,20 @@ func bothAre(k kind, a, b Value) bool {
 	return (a.kind == k || a.kind == null) && (b.kind == k || b.kind == null)
 }
 
-func hasBlocks(v Value) bool {
-	return slices.ContainsFunc(v.items(), func(item Value) bool { return item.kind == object })
-}
-
 // withoutTagEchoes drops what tags_all only repeats from tags.
 func withoutTagEchoes(attributes []report.Attribute) []report.Attribute {
-	var kept []report.Attribute
+	tags := map[report.Attribute]bool{}
 	for _, attribute := range attributes {
-		echo := attribute
-		if rest, ok := strings.CutPrefix(attribute.Path, "tags_all"); ok {
-			echo.Path = "tags" + rest
-			if slices.Contains(kept, echo) {
-				continue
-			}
+		if TopAttribute(attribute.Path) == "tags" {
+			tags[attribute] = true
 		}
-		kept = append(kept, attribute)
 	}
-	return kept
+	return slices.DeleteFunc(attributes, func(echo report.Attribute) bool {
+		rest, isTotal := strings.CutPrefix(echo.Path, "tags_all")
+		if !isTotal {
+			return false
+		}
+		echo.Path = "tags" + rest
+		return tags[echo]
+	})
 }

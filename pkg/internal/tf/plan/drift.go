@@ -21,17 +21,16 @@ func (m masker) markDrift(r *Resource, refresh tfjson.Actions, applied Value) {
 		r.Vanished = r.Action == report.Create && !slices.Contains(machineLocal, r.Type)
 		r.Drift = r.Vanished
 	case r.Action == report.Update || r.Action == report.Replace:
-		m.collect(applied, open)
+		m.collect(applied)
 		d := &differ{masker: m, action: r.Action}
 		for _, key := range applied.keys() {
 			d.reverted(key, asApplied(key, applied, r.Before()), r.Before().Field(key), r.After().Field(key))
 		}
 		r.Reverts = withoutTagEchoes(d.found)
 		r.Drift = len(d.found) > 0 && r.Reason != "replace_because_tainted"
+		overlaps := overlapsAny(d.found)
 		for i, attribute := range r.Attributes {
-			r.Attributes[i].Drift = slices.ContainsFunc(d.found, func(lost report.Attribute) bool {
-				return Overlap(lost.Path, attribute.Path)
-			})
+			r.Attributes[i].Drift = overlaps(attribute.Path)
 			r.Drift = r.Drift && (r.Attributes[i].Drift || attribute.After == Unknown)
 		}
 	}
@@ -86,7 +85,7 @@ func (d *differ) reverted(path string, applied, actual, planned Value) {
 			if planned.secrecy != open {
 				doc.secrecy = planned.secrecy
 			}
-			d.add(path, doc, planned, false)
+			d.add(position{path, path}, doc, planned, false)
 		}
 		return
 	}
@@ -113,15 +112,20 @@ func (d *differ) reverted(path string, applied, actual, planned Value) {
 		}
 		overwrites := d.action == report.Update || !planned.Empty()
 		if len(back.items()) > 0 || (overwrites && slices.ContainsFunc(lost.items(), byHand)) {
-			d.add(path, lost, back, false)
+			d.add(position{path, path}, lost, back, false)
 		}
 	case applied.Empty() && !isTagPath(path) && (!planned.Blank() || d.action != report.Update):
 		// The provider filled in a default, and the configuration asks for something new.
 	case actual.kind == text && strings.EqualFold(applied.text, actual.text) && !applied.alike(planned):
 		// The provider folded the case, and the configuration asks for something new.
 	default:
+		seen := harmless
+		if applied.concealed() || actual.concealed() || planned.concealed() {
+			seen = doubtful
+		}
 		actual.secrecy, planned.secrecy = hidden, hidden
-		d.add(path, actual, planned, false)
+		actual.look, planned.look = seen, seen
+		d.add(position{path, path}, actual, planned, false)
 	}
 }
 
@@ -135,6 +139,31 @@ func Overlap(a, b string) bool {
 		a, b = b, a
 	}
 	return strings.HasPrefix(b, a) && (len(a) == len(b) || b[len(a)] == '.' || b[len(a)] == '[')
+}
+
+// overlapsAny is Overlap with any of the attributes' paths, without a search.
+func overlapsAny(attributes []report.Attribute) func(path string) bool {
+	whole, above := map[string]bool{}, map[string]bool{}
+	for _, attribute := range attributes {
+		whole[attribute.Path] = true
+		for _, outer := range enclosing(attribute.Path) {
+			above[outer] = true
+		}
+	}
+	return func(path string) bool {
+		return above[path] || slices.ContainsFunc(enclosing(path), func(outer string) bool { return whole[outer] })
+	}
+}
+
+// enclosing lists a path and those that it lies within.
+func enclosing(path string) []string {
+	paths := []string{path}
+	for i := range len(path) {
+		if path[i] == '.' || path[i] == '[' {
+			paths = append(paths, path[:i])
+		}
+	}
+	return paths
 }
 
 // TopAttribute is the first name of an attribute path.

@@ -65,22 +65,24 @@ func (a maskedAddress) eachMaskedKey(visit func(step *address.Step, shown, raw s
 	return steps
 }
 
-// maskedAddresses lists those of the resources and data sources.
-func (p *Plan) maskedAddresses() []maskedAddress {
-	var all []maskedAddress
-	add := func(shown *string, raw string) {
-		if *shown != raw {
-			all = append(all, maskedAddress{shown, raw})
+// maskedAddresses lists those of the resources and data sources, as they are shown and as they are digested.
+func (p *Plan) maskedAddresses() (shown, pinned []maskedAddress) {
+	add := func(asShown, asPinned *string, raw string) {
+		if *asShown != raw {
+			shown = append(shown, maskedAddress{asShown, raw})
+		}
+		if *asPinned != raw {
+			pinned = append(pinned, maskedAddress{asPinned, raw})
 		}
 	}
 	for _, r := range p.Resources {
-		add(&r.Address, r.rawAddress)
-		add(&r.MovedFrom, r.rawMovedFrom)
+		add(&r.Address, &r.pinnedAddress, r.rawAddress)
+		add(&r.MovedFrom, &r.pinnedMovedFrom, r.rawMovedFrom)
 	}
 	for i, raw := range p.rawReads {
-		add(&p.Others[i].Address, raw)
+		add(&p.Others[i].Address, &p.pinnedReads[i], raw)
 	}
-	return all
+	return shown, pinned
 }
 
 var keyNumber = regexp.MustCompile(`#\d+$`)
@@ -99,7 +101,8 @@ func Unnumbered(shown string) string {
 }
 
 // FingerprintedChanges is Changes, with a fingerprint on each instance with a masked key that may have to be
-// recognised in a later plan: one that is destroyed, or that a warning or a block names.
+// recognised in a later plan: one that is destroyed, or that a warning or a block names. It also pins what is shown
+// otherwise than it is digested.
 func (p *Plan) FingerprintedChanges(findings []report.Finding) []report.Change {
 	flagged := map[string]bool{}
 	for _, finding := range findings {
@@ -110,8 +113,17 @@ func (p *Plan) FingerprintedChanges(findings []report.Finding) []report.Change {
 	changes := p.Changes()
 	var workers crash.Group
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxHashers))
-	for i, r := range p.changed() {
-		masked := r.Address != r.rawAddress || r.MovedFrom != r.rawMovedFrom
+	changed := p.changed()
+	for i, pinned := range p.pinnedReads {
+		read := &changes[len(changed)+i]
+		if _, named := flagged[read.Address]; named {
+			read.Pinned = &report.Pinned{Address: pinned}
+		}
+	}
+	for i, r := range changed {
+		_, named := flagged[r.Address]
+		changes[i].Pinned = r.pinned(named || r.Destroyed() || r.Forgotten())
+		masked := r.pinnedAddress != r.rawAddress || r.pinnedMovedFrom != r.rawMovedFrom
 		if masked && (r.Destroyed() || flagged[r.Address]) {
 			workers.Go(func() error {
 				changes[i].Fingerprint = r.fingerprint()

@@ -29,8 +29,7 @@ func (v Value) Elements() []Value {
 	}
 	elements := make([]Value, len(v.items()))
 	for i, item := range v.items() {
-		item.secrecy = max(item.secrecy, v.secrecy)
-		elements[i] = item
+		elements[i] = item.under(v)
 	}
 	return elements
 }
@@ -48,7 +47,7 @@ func (r *Resource) Open(v Value) Value {
 	}
 	classify(&doc, place{})
 	doc.secrecy = v.secrecy
-	if r.options.Secrets.Spans(v.text) {
+	if r.options.Secrets.Widest().Spans(v.text) {
 		doc.secrecy = max(doc.secrecy, withheld)
 	}
 	return doc

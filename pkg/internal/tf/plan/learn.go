@@ -4,10 +4,24 @@ import (
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/support/secret"
+	"github.com/plangate/plangate/pkg/internal/tf/address"
 )
 
 // secrets are those found in one part of a plan. Parts are searched side by side, and taught to the set in order.
-type secrets []string
+type secrets []claim
+
+type claim struct {
+	text     string
+	standing secret.Standing
+}
+
+func (s *secrets) add(texts ...string) {
+	for _, text := range texts {
+		*s = append(*s, claim{text, secret.Certain})
+	}
+}
+
+var standings = [...]secret.Standing{doubtful: secret.Certain, listed: secret.Listed, harmless: secret.Descriptive}
 
 // learn teaches the set all of a document's secrets.
 func (d *document) learn(set *secret.Set) {
@@ -40,7 +54,19 @@ func (d *document) learn(set *secret.Set) {
 	}
 	for _, e := range slices.Concat(d.changes, d.deferred, d.drift, []*entry{{secrets: d.secrets}}) {
 		for _, found := range e.secrets {
-			set.Add(found)
+			set.AddAs(found.text, found.standing)
+		}
+	}
+}
+
+// noteKeys tells the set the keys of the document's instances.
+func (d *document) noteKeys(set *secret.Set) {
+	for _, e := range slices.Concat(d.changes, d.deferred) {
+		for _, name := range []string{e.address, e.previous} {
+			address.MapKeys(name, func(key string) string {
+				set.NoteKey(key)
+				return key
+			})
 		}
 	}
 }
@@ -81,15 +107,18 @@ func (s *secrets) collect(v Value, inherited secrecy) {
 	level := max(v.secrecy, inherited)
 	for i, item := range v.items() {
 		if level == marked && v.kind == object && secret.Random(v.keys()[i]) {
-			*s = append(*s, v.keys()[i])
+			s.add(v.keys()[i])
 		}
 		s.collect(item, level)
 	}
 	if v.text == "" {
 		return
 	}
-	if level >= named {
-		*s = append(*s, v.text)
+	switch level {
+	case marked:
+		s.add(v.text)
+	case named:
+		*s = append(*s, claim{v.text, standings[v.look]})
 	}
 	if v.mayBeDocument() && (level == marked || secret.Hinted(v.text)) {
 		if doc, ok := v.embedded(); ok {
@@ -99,5 +128,5 @@ func (s *secrets) collect(v Value, inherited secrecy) {
 			return
 		}
 	}
-	*s = append(*s, secret.Found(v.text)...)
+	s.add(secret.Found(v.text)...)
 }

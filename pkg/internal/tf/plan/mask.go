@@ -3,6 +3,7 @@ package plan
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/secret"
@@ -17,30 +18,44 @@ type masker struct {
 	Options
 	// own has this resource's secrets, however short. They match as whole values only.
 	own map[string]bool
+	// pinned is set for the view that is digested instead of shown.
+	pinned bool
 }
 
-func newMasker(options Options, values sides) masker {
-	m := masker{Options: options, own: map[string]bool{}}
-	m.collect(values.before, open)
-	m.collect(values.after, open)
+func newMasker(options Options, values sides) masker { return maskerOf(options, values, false) }
+
+func maskerOf(options Options, values sides, pinned bool) masker {
+	m := masker{Options: options, own: map[string]bool{}, pinned: pinned}
+	m.collect(values.before)
+	m.collect(values.after)
 	return m
 }
 
-func (m masker) collect(v Value, inherited secrecy) {
+func (m masker) collect(v Value) { m.collectIn(v, open, false) }
+
+func (m masker) collectIn(v Value, inherited secrecy, isBlock bool) {
 	level := max(v.secrecy, inherited)
-	if level >= named && v.text != "" {
+	if v.text != "" && (level == marked || level == named && (m.pinned || v.look != harmless)) {
 		m.own[v.text] = true
 	}
 	for i, item := range v.items() {
-		if level == marked && v.kind == object {
+		if level == marked && v.kind == object && (m.pinned || !isBlock || !fieldName.MatchString(v.keys()[i])) {
 			m.own[v.keys()[i]] = true
 		}
-		m.collect(item, level)
+		m.collectIn(item, level, v.kind == list)
 	}
 }
 
+// fieldName matches the names in a provider's schema. A sensitive block shares those with the blocks beside it.
+var fieldName = regexp.MustCompile(`^[a-z_]+$`)
+
+func (m masker) conceals(v Value) bool {
+	return v.concealed() || m.pinned && v.secrecy != open
+}
+
 func (m masker) text(raw string) string {
-	if m.own[raw] {
+	// That one switch is sensitive says nothing of the others.
+	if m.own[raw] && (m.pinned || raw != "true" && raw != "false") {
 		return secret.Placeholder
 	}
 	return m.Secrets.Scrub(raw)
@@ -58,7 +73,7 @@ func (m masker) show(v Value) string {
 		return "null"
 	case v.kind == unknown:
 		return Unknown
-	case v.secrecy != open:
+	case m.conceals(v):
 		return secret.Placeholder
 	case v.kind == literal:
 		return m.text(v.text)

@@ -46,6 +46,15 @@ func TestMasking(t *testing.T) {
 			`c >[{"image":"app","set":[{"name":"DB_PASS","value":§}]}]`},
 		"an environment block": {testbed.PlanJSON(created(`{"environment":[{"variables":{"LEVEL":"debug","STRIPE":"k-91zz"}}]}`)),
 			"environment[0].variables.LEVEL >\"debug\"\nenvironment[0].variables.STRIPE >§"},
+		"near misses in an environment block": {testbed.PlanJSON(created(`{"env":[{"name":"DB_HOST","value":"db.marked.internal"},{"name":"DB","value":"pg://u:wintry@db"},`+
+			`{"name":"DB_PASSWORD","value":"wintry-orchard"},{"name":"COPY","value":"wintry-orchard"}]}`, `"after_sensitive":{"env":[{"value":true}]}`)),
+			"env[0].name >\"DB_HOST\"\nenv[0].value >§\nenv[1].name >\"DB\"\nenv[1].value >§\nenv[2].name >\"DB_PASSWORD\"\nenv[2].value >§\nenv[3].name >\"COPY\"\nenv[3].value >§"},
+		"a host in a secret's data": {testbed.PlanJSON(testbed.ChangeJSON("kubernetes_secret.a", "create", `"after":{"data":{"token_host":"db.internal"}}`),
+			created(`{"m":{"kind":"Secret","stringData":{"a":"wintry-orchard"}}}`)), "data >§\nm.kind >\"Secret\"\nm.stringData.a >§"},
+		"a host under a mark": {testbed.PlanJSON(created(`{"secrets":{"host":"db.internal"},"echo":"at db.internal"}`, `"after_sensitive":{"secrets":true}`)),
+			"echo >\"at §\"\nsecrets >§"},
+		"a block beside a sensitive one": {testbed.PlanJSON(created(`{"set":[{"name":"a"}],"set_sensitive":[{"name":"b"}]}`, `"after_sensitive":{"set_sensitive":true}`)),
+			"set[0].name >\"a\"\nset_sensitive >§"},
 		"an attribute named environment": {testbed.PlanJSON(created(`{"environment":"prod-eu"}`)), `environment >"prod-eu"`},
 		"user data and chart values":     {testbed.PlanJSON(created(`{"user_data":"login x y"}`), testbed.ChangeJSON("helm_release.a", "create", `"after":{"values":["a: b"]}`)), "user_data >§\nvalues >§"},
 		"a marked document echoed in another": {testbed.PlanJSON(testbed.ChangeJSON("a.c", "no-op", `"before":{"x":"{\"a\":\"plain\"}"},"before_sensitive":{"x":true}`),
@@ -59,6 +68,15 @@ func TestSecretInstanceKeys(t *testing.T) {
 	p := parse(t, testbed.PlanJSON(testbed.WithFields(
 		testbed.ChangeJSON(`module.m["x-canary\"9Xk2"].a.canary["plain"]`, "delete", `"before":{"token":"canary\"9Xk2"}`), `"previous_address":"a.b[\"canary\\\"9Xk2\"]"`)))
 	testbed.Equal(t, "addresses", fmt.Sprint(p.Changes()[0].Address, " ", p.Changes()[0].MovedFrom), `module.m["x-(sensitive)"].a.canary["plain"] a.b["(sensitive)"]`)
+}
+
+func TestASecretIdentifiesNoElement(t *testing.T) {
+	p := parse(t, testbed.PlanJSON(testbed.ChangeJSON("a.b", "update",
+		`"before":{"u":[{"name":"abc","n":1},{"name":"x"}],"l":["abc","x"]},"after":{"u":[{"name":"abc","n":2},{"name":"x"}],"l":["x"]}`,
+		`"before_sensitive":{"u":[{"name":true}]}`)))
+	all := fmt.Sprint(p.Changes())
+	testbed.Equal(t, all, strings.Contains(all, "abc"), false)
+	testbed.Equal(t, "went", p.Changes()[0].Attributes[0].Went, secret.Placeholder)
 }
 
 func TestHiddenValuesLeaveNames(t *testing.T) {

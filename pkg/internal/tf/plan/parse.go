@@ -48,6 +48,9 @@ func Parse(in io.Reader, options Options) ([]*Plan, error) {
 		doc.learn(options.Secrets)
 		doc.learnBorrowed(options)
 	}
+	for _, doc := range documents {
+		doc.noteKeys(options.Secrets)
+	}
 	plans := make([]*Plan, len(documents))
 	for i, doc := range documents {
 		b := builder{options: options, drift: map[string]*entry{}, plan: &Plan{}}
@@ -86,7 +89,9 @@ func (b builder) build(doc *document) error {
 	if err := b.addResources(slices.Concat(doc.changes, doc.deferred)); err != nil {
 		return err
 	}
-	numberKeys(b.plan.maskedAddresses())
+	shown, pinned := b.plan.maskedAddresses()
+	numberKeys(shown)
+	numberKeys(pinned)
 	for _, action := range doc.actions {
 		b.addInvocation(action, false)
 	}
@@ -141,6 +146,7 @@ func (b builder) addResources(entries []*entry) error {
 		b.plan.Others = append(b.plan.Others, part.Others...)
 		b.plan.Reads = append(b.plan.Reads, part.Reads...)
 		b.plan.rawReads = append(b.plan.rawReads, part.rawReads...)
+		b.plan.pinnedReads = append(b.plan.pinnedReads, part.pinnedReads...)
 	}
 	return cmp.Or(failures...)
 }
@@ -171,9 +177,11 @@ func (b builder) addResource(e *entry) error {
 	switch {
 	case e.mode == tfjson.DataResourceMode || change.Action == report.Read:
 		if change.Action == report.Read {
-			b.plan.Others = append(b.plan.Others, change)
 			b.plan.Reads = append(b.plan.Reads, &Resource{Change: change, Type: e.resourceType, sides: e.sides, options: b.options})
+			change.Attributes = mask.diff(change.Action, sides{after: e.after}, nil)
+			b.plan.Others = append(b.plan.Others, change)
 			b.plan.rawReads = append(b.plan.rawReads, e.address)
+			b.plan.pinnedReads = append(b.plan.pinnedReads, b.pinnedAddress(e, e.address))
 		}
 	case e.mode == tfjson.ManagedResourceMode || e.mode == "":
 		change.Attributes = mask.diff(change.Action, e.sides, e.forcing)
@@ -184,12 +192,15 @@ func (b builder) addResource(e *entry) error {
 			sides:   e.sides,
 			options: b.options,
 
-			rawAddress: e.address,
+			rawAddress:    e.address,
+			pinnedAddress: b.pinnedAddress(e, e.address),
+			forcing:       e.forcing,
 		}
 		if change.MovedFrom != "" {
-			resource.rawMovedFrom = e.previous
+			resource.rawMovedFrom, resource.pinnedMovedFrom = e.previous, b.pinnedAddress(e, e.previous)
 		}
 		if drift := b.drift[e.address]; drift != nil && e.deposedBy == "" {
+			resource.refresh = drift
 			mask.markDrift(resource, drift.actions, drift.before)
 		}
 		b.plan.Resources = append(b.plan.Resources, resource)

@@ -32,8 +32,10 @@ type Plan struct {
 	Outline *Outline
 
 	// rawReads are the addresses of the data sources, with which Others starts. They are not masked.
-	rawReads  []string
-	providers providers
+	rawReads []string
+	// pinnedReads are the same addresses as they are digested.
+	pinnedReads []string
+	providers   providers
 }
 
 // EngineSince reports whether the engine is of a version or later. One that does not say is taken for recent.
@@ -55,6 +57,10 @@ type Resource struct {
 
 	// rawAddress and rawMovedFrom are not masked.
 	rawAddress, rawMovedFrom string
+	// These are for the pinned view. The refresh is nil unless it found a difference.
+	pinnedAddress, pinnedMovedFrom string
+	forcing                        forcing
+	refresh                        *entry
 
 	options Options
 	sides
@@ -111,9 +117,11 @@ func (p *Plan) Changes() []report.Change {
 }
 
 func (p *Plan) changed() []*Resource {
-	return slices.DeleteFunc(slices.Clone(p.Resources), func(r *Resource) bool {
-		return r.Action == report.Keep && !r.Imported && r.MovedFrom == "" && !r.Deferred
-	})
+	return slices.DeleteFunc(slices.Clone(p.Resources), func(r *Resource) bool { return !r.changes() })
+}
+
+func (r *Resource) changes() bool {
+	return r.Action != report.Keep || r.Imported || r.MovedFrom != "" || r.Deferred
 }
 
 // Counts tallies the managed resources.

@@ -31,11 +31,24 @@ const (
 	marked
 )
 
+// look is what a value in a secret-like place turns out to be.
+type look uint8
+
+const (
+	doubtful look = iota
+	// listed is a name in a list of secrets. It is hidden, but may be an instance's key.
+	listed
+	// harmless is a host, an image, an algorithm or the like.
+	harmless
+)
+
 // Value is an attribute's value. The zero value is null.
 type Value struct {
 	kind    kind
 	secrecy secrecy
-	text    string
+	// look can excuse a value that its place alone would hide. Rules go by secrecy, so that what is shown decides nothing.
+	look look
+	text string
 	// members is nil for a collection with nothing in it. Plans hold millions of values, so these are kept small.
 	members *members
 }
@@ -135,8 +148,22 @@ func (v Value) Get(path string) Value {
 		} else {
 			v = Value{}
 		}
-		v.secrecy = max(v.secrecy, parent.secrecy)
+		v = v.under(parent)
 	}
+	return v
+}
+
+// concealed reports whether a reader is kept from seeing the value.
+func (v Value) concealed() bool {
+	return v.secrecy == marked || v.secrecy != open && v.look != harmless
+}
+
+// under makes a part as secret as the whole.
+func (v Value) under(whole Value) Value {
+	if whole.concealed() {
+		v.look = doubtful
+	}
+	v.secrecy = max(v.secrecy, whole.secrecy)
 	return v
 }
 

@@ -99,6 +99,11 @@ func (m *Module) learnLiterals(secrets *secret.Set) {
 }
 
 func learn(secrets *secret.Set, name string, value cty.Value, sensitive bool) {
+	learnWithin(secrets, name, name, value, sensitive)
+}
+
+// learnWithin takes the name that decides whether a value is a secret, and the nearest one.
+func learnWithin(secrets *secret.Set, name, nearest string, value cty.Value, sensitive bool) {
 	switch {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String && sensitive:
@@ -108,16 +113,22 @@ func learn(secrets *secret.Set, name string, value cty.Value, sensitive bool) {
 			learn(secrets, name, document.Value, true)
 		}
 	case value.Type() == cty.String:
-		secrets.AddNamed(name, value.AsString())
+		secrets.AddWithin(name, nearest, value.AsString())
 	case value.Type() == cty.Number && sensitive:
 		secrets.Add(value.AsBigFloat().Text('f', -1))
 	case value.CanIterateElements():
 		for key, item := range value.Elements() {
-			inner := name
-			if key.IsKnown() && key.Type() == cty.String && (!secret.Name(name) || secret.Describes(key.AsString())) {
-				inner = key.AsString()
+			inner, own := name, nearest
+			switch {
+			case key.IsKnown() && key.Type() == cty.String:
+				own = key.AsString()
+				if !secret.Name(name) || secret.Describes(own) {
+					inner = own
+				}
+			case nearest == name && item.Type() == cty.String:
+				own = ""
 			}
-			learn(secrets, inner, item, sensitive)
+			learnWithin(secrets, inner, own, item, sensitive)
 		}
 	}
 }
