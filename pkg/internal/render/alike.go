@@ -48,10 +48,11 @@ type batch struct {
 	// roots counts the members' roots.
 	roots   int
 	flagged bool
+	// rare is set where the kind is, or where the batch is one of a few exceptions to what its kin do.
+	rare bool
 }
 
 func (b *batch) first() *report.Change { return b.members[0].Change }
-func (b *batch) rare() bool            { return b.kin <= few }
 func (b *batch) destructive() bool     { return destructive(*b.first()) }
 
 // foldChanges gives the batches of some roots: the rare ones first, and among equals those that destroy or are flagged.
@@ -66,9 +67,11 @@ func foldChanges(roots []report.Root) []*batch {
 	}
 	var batches []*batch
 	for kind, kin := range groupBy(all, kindOf) {
-		for _, b := range foldKin(kin) {
+		folded := foldKin(kin)
+		for _, b := range folded {
 			slices.SortStableFunc(b.members, func(x, y member) int { return x.root.rank - y.root.rank })
 			b.kin, b.kind = len(kin), kind
+			b.rare = len(kin) <= few || len(folded) <= few+1 && len(b.members) <= few && few*len(b.members) < len(kin)
 			for i, m := range b.members {
 				b.flagged = b.flagged || m.root.flagged[m.Address]
 				if i == 0 || m.root != b.members[i-1].root {
@@ -84,7 +87,7 @@ func foldChanges(roots []report.Root) []*batch {
 
 func byOddness(a, b *batch) int {
 	return cmp.Or(
-		trueFirst(a.rare(), b.rare()),
+		trueFirst(a.rare, b.rare),
 		trueFirst(a.destructive(), b.destructive()),
 		trueFirst(a.flagged, b.flagged),
 		trueFirst(isResource(a.first()), isResource(b.first())),

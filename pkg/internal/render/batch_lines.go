@@ -222,7 +222,7 @@ func bulkSentences(batches []*batch) string {
 	for _, kin := range groupBy(batches, func(b *batch) int { return b.kind }) {
 		switch b, first := kin[0], kin[0].first(); {
 		case first.Action != report.Update || !isResource(first) || len(first.Attributes) == 0 || sectionOf(first) != ownWork:
-		case b.rare() || len(changeRemarks(*first)) > 0:
+		case b.kin <= few || len(changeRemarks(*first)) > 0:
 			for _, b := range kin {
 				odd = append(odd, b.members...)
 			}

@@ -126,7 +126,7 @@ func newListing(title string, batches []*batch, located, brief bool) *listing {
 		return i.members[0].root.rank
 	}
 	slices.SortStableFunc(l.written, func(a, b *item) int {
-		return cmp.Or(trueFirst(a.rare(), b.rare()), cmp.Compare(rank(a), rank(b)))
+		return cmp.Or(trueFirst(a.rare, b.rare), cmp.Compare(rank(a), rank(b)))
 	})
 	var current *place
 	for at, i := range l.written {
@@ -189,7 +189,7 @@ type claim struct {
 }
 
 func anyItem(*item) bool         { return true }
-func isRare(i *item) bool        { return i.rare() || i.flagged && i.kin > len(i.members) }
+func isRare(i *item) bool        { return i.rare || i.flagged && i.kin > len(i.members) }
 func isFolded(i *item) bool      { return len(i.members) > 1 }
 func isDestructive(i *item) bool { return i.destructive() }
 

@@ -57,7 +57,7 @@ func example(t *testing.T, kind, name string) string {
 	}
 	var quoted strings.Builder
 	comment := m.Start(plangate, append(args, "--format=markdown")...).Finish().Stdout
-	for line := range strings.Lines(regexp.MustCompile(`(?s)<details><summary>All .*</details>\n\n`).ReplaceAllString(comment, "")) {
+	for line := range strings.Lines(regexp.MustCompile(`(?s)<details><summary>Changes: .*</details>\n\n`).ReplaceAllString(comment, "")) {
 		quoted.WriteString(strings.TrimSpace("> "+line) + "\n")
 	}
 	return quoted.String()
