@@ -17,6 +17,8 @@ inputs:
     description: Search below each working directory for roots, even if it is one itself.
   plan-file:
     description: Review this plan, as JSON or binary, instead of planning.
+  cost-file:
+    description: Show the monthly cost from this file, which is Infracost's JSON.
   tool:
     description: The engine, as terraform, tofu, terragrunt or a path. By default it is chosen from the root's files.
   tool-version:

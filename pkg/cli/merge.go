@@ -3,12 +3,13 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/plangate/plangate/pkg/internal/app/cost"
 	"github.com/plangate/plangate/pkg/internal/app/merge"
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 )
 
 func (a *app) mergeCommand() *cobra.Command {
-	var commit string
+	var commit, costFile string
 	command := &cobra.Command{
 		Use:     "merge REPORT...",
 		Short:   "Join the JSON reports of several jobs",
@@ -18,12 +19,15 @@ func (a *app) mergeCommand() *cobra.Command {
 	}
 	output, failOn := reportFlags(command)
 	command.Flags().StringVar(&commit, "commit", "", "the `commit` that every report must be of (default: that of the first)")
+	command.Flags().StringVar(&costFile, "cost", "", costUsage)
 	command.RunE = func(_ *cobra.Command, paths []string) error {
 		threshold, err := gate.ParseFailOn(*failOn)
 		if err != nil {
 			return err
 		}
-		return a.conclude(merge.Reports(a.workDir, paths, commit, threshold), output.value, threshold)
+		merged := merge.Reports(a.workDir, paths, commit, threshold)
+		cost.Source{File: costFile, WorkDir: a.workDir, Top: a.workDir, Secrets: a.secrets}.AddTo(merged, threshold)
+		return a.conclude(merged, output.value, threshold)
 	}
 	return command
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
+const costUsage = "show the monthly cost from this `file`, which is Infracost's JSON"
+
 func (a *app) reviewCommand() *cobra.Command {
 	var flags rootFlags
 	var options review.Options
@@ -29,6 +31,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	flags.registerBase(command)
 	output, failOn := reportFlags(command)
 	command.Flags().StringVar(&options.PlanFile, "plan", "", "review this `file` instead of planning: show -json output, a binary plan, or - for stdin")
+	command.Flags().StringVar(&options.CostFile, "cost", "", costUsage)
 	command.Flags().IntVar(&options.Parallel, "parallel", 0, "the most `roots` to plan at once (default: by cores and memory)")
 	command.Flags().StringVar(&shard, "shard", "", "review only this `part` of the roots, such as 2/5, for merge")
 	command.Flags().StringVar(&lockTimeout, "lock-timeout", review.DefaultLockTimeout.String(), "the `duration` to wait for a held lock")

@@ -5,7 +5,7 @@ type Warning struct {
 	// Summary and Detail are the engine's words: masked, otherwise verbatim.
 	Summary string `json:"summary"`
 	Detail  string `json:"detail,omitempty"`
-	// Count is how often the engine said it.
+	// Count is how often the engine said it. A line counts once, however many instances it has.
 	Count int `json:"count"`
 	// Places are the lines in the repository that it is about.
 	Places []Place `json:"places,omitempty"`

@@ -130,9 +130,13 @@ func (w EngineWarning) where(name func(report.Place) string) string {
 	return " (" + prose.List(names, maxWarningPlaces) + ")"
 }
 
-// gist is the detail on one line.
+// gist is the detail on one line, or the first paragraph of a long one.
 func (w EngineWarning) gist() string {
-	return prose.Shorten(prose.OneLine(strings.Join(strings.Fields(w.Detail), " ")), maxWarningDetail)
+	detail := w.Detail
+	if len(detail) > maxWarningDetail {
+		detail, _, _ = strings.Cut(detail, "\n\n")
+	}
+	return prose.Shorten(prose.OneLine(strings.Join(strings.Fields(detail), " ")), maxWarningDetail)
 }
 
 func (m *markdown) warningPlace(place report.Place) string { return m.link(place, false) }

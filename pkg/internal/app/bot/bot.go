@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
+	"github.com/plangate/plangate/pkg/internal/app/cost"
 	"github.com/plangate/plangate/pkg/internal/app/merge"
 	"github.com/plangate/plangate/pkg/internal/app/problem"
 	"github.com/plangate/plangate/pkg/internal/app/review"
@@ -161,6 +162,7 @@ func (b *bot) review(ctx context.Context, badInput error) (*report.Report, error
 
 func (b *bot) merge() *report.Report {
 	merged := merge.Reports(b.workDir, b.inputs.reports, b.reviewedCommit(), b.inputs.FailOn)
+	cost.Source{File: b.inputs.CostFile, WorkDir: b.workDir, Top: b.workDir, Secrets: b.secrets}.AddTo(merged, b.inputs.FailOn)
 	// The settings say who may accept, and a report must not choose them.
 	if merged.Config != "" && merged.Config != b.configName() && b.commit != "" {
 		merged.Errors = append(merged.Errors, report.Problem{

@@ -46,6 +46,7 @@ func (in *inputs) table() []input {
 		bind("working-directory", &in.Dirs, asLines),
 		bind("recursive", &in.Recursive, asBool),
 		bind("plan-file", &in.PlanFile, asText),
+		bind("cost-file", &in.CostFile, asText),
 		bind("tool", &in.Tool, asText),
 		bind("tool-version", &in.ToolVersion, asText),
 		bind("workspace", &in.Workspace, asText),
@@ -108,7 +109,12 @@ func readInputs(runner actions.Runner, workDir string) (inputs, error) {
 	}
 	if in.PlanFile != "" && len(in.Dirs) == 1 {
 		var err error
-		in.PlanFile, err = locatePlan(in.PlanFile, in.Dirs[0], workDir)
+		in.PlanFile, err = locateFile("plan-file", in.PlanFile, in.Dirs[0], workDir)
+		check(err)
+	}
+	if in.CostFile != "" && len(in.Dirs) == 1 {
+		var err error
+		in.CostFile, err = locateFile("cost-file", in.CostFile, in.Dirs[0], workDir)
 		check(err)
 	}
 	if len(problems) > 0 {
@@ -117,8 +123,8 @@ func readInputs(runner actions.Runner, workDir string) (inputs, error) {
 	return in, nil
 }
 
-// locatePlan takes plan-file from the repository's top or from working-directory, but does not guess between two files.
-func locatePlan(file, dir, workDir string) (string, error) {
+// locateFile takes an input's file from the repository's top or from working-directory, but does not guess between two files.
+func locateFile(input, file, dir, workDir string) (string, error) {
 	beside := fspath.Absolute(dir, file)
 	atTop, topErr := os.Stat(fspath.Absolute(workDir, file))
 	inDir, dirErr := os.Stat(fspath.Absolute(workDir, beside))
@@ -126,7 +132,7 @@ func locatePlan(file, dir, workDir string) (string, error) {
 	case dirErr != nil:
 		return file, nil //nolint:nilerr // the review reports a file that is in neither place
 	case topErr == nil && !os.SameFile(atTop, inDir):
-		return file, fail.New("`plan-file` could be "+prose.Code(file)+" or "+prose.Code(filepath.ToSlash(beside))+".",
+		return file, fail.New(prose.Code(input)+" could be "+prose.Code(file)+" or "+prose.Code(filepath.ToSlash(beside))+".",
 			"Give the longer path, or an absolute one.")
 	}
 	return beside, nil

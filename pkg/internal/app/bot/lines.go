@@ -58,6 +58,11 @@ func (b *bot) placeInHead(ctx context.Context, result *report.Report) {
 	problems(result.Errors)
 	for _, root := range result.Roots {
 		problems(root.Errors)
+		for _, warning := range root.Warnings {
+			for i, place := range warning.Places {
+				warning.Places[i].Line = line(place.File, place.Line)
+			}
+		}
 		for i, cause := range root.Causes {
 			root.Causes[i].Line, root.Causes[i].Origin = line(cause.File, cause.Line), origin(cause.Origin)
 		}

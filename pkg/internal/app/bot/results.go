@@ -124,6 +124,17 @@ func (b *bot) annotate(result *report.Report, written []actions.Annotation) {
 		}
 		add(level, title, finding.File, finding.Line, append([]string{finding.Summary, finding.Fix}, strings.Split(finding.Snippet, "\n")...)...)
 	}
+	warnings, _ := render.EngineWarnings(result)
+	for _, warning := range warnings {
+		level, place := actions.Notice, report.Place{}
+		if warning.Prominent {
+			level = actions.Warning
+		}
+		if len(warning.Places) > 0 {
+			place = warning.Places[0]
+		}
+		add(level, "The engine warns", place.File, place.Line, warning.Text, strings.Join(strings.Fields(warning.Detail), " "))
+	}
 }
 
 type findingIn struct {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/app/cost"
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
@@ -43,6 +44,7 @@ func Reports(workDir string, paths []string, commit string, failOn gate.FailOn) 
 		}
 	}
 	m.checkWhole()
+	m.merged.OtherCosts = cost.Unmatched(m.merged)
 	slices.SortStableFunc(m.merged.Roots, func(a, b report.Root) int {
 		return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(a.Environment, b.Environment))
 	})
@@ -145,6 +147,7 @@ func (m *merger) add(name string, part *report.Report) {
 		}
 	}
 	m.merged.Errors = append(m.merged.Errors, part.Errors...)
+	m.merged.OtherCosts = append(m.merged.OtherCosts, part.OtherCosts...)
 	for _, notice := range part.Notices {
 		if !slices.Contains(m.merged.Notices, notice) {
 			m.merged.Notices = append(m.merged.Notices, notice)

@@ -37,7 +37,10 @@ func (o *observer) compare(ctx context.Context, s *session.Session, seen *sighti
 	if o.options.WithoutBase || c.Settings.Compare == config.CompareNever || c.Changes == nil || (history{c, s}).isNew() {
 		return
 	}
-	findings := rules.Check(&rules.Input{Plan: seen.plan, Why: seen.why, Policy: s.Target.Settings.Policy, Now: time.Now()})
+	// The base commit's plan says nothing of checks, so none is a reason to make it.
+	unchecked := *seen.plan
+	unchecked.FailedChecks = nil
+	findings := rules.Check(&rules.Input{Plan: &unchecked, Why: seen.why, Policy: s.Target.Settings.Policy, Now: time.Now()})
 	loud := func(f report.Finding) bool { return f.Severity != report.SeverityNote && len(f.Addresses) > 0 }
 	if c.Settings.Compare != config.CompareAlways && !slices.ContainsFunc(findings, loud) {
 		return

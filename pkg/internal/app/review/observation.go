@@ -47,6 +47,7 @@ type Observation struct {
 	Now      time.Time
 	Problems []report.Problem
 	Notices  []string
+	Warnings []report.Warning
 	// Secrets are those of this target, for masking what is said of it later.
 	Secrets *secret.Set
 }
@@ -74,7 +75,7 @@ func Judge(o Observation) report.Root {
 		Engine: o.Engine, State: o.State.Digest, Lock: o.Lock,
 		Counts: o.Plan.Counts(), Changes: o.Plan.FingerprintedChanges(findings), Managed: o.Plan.Existing,
 		Causes: o.Why.ReportCauses(), Moves: o.Why.Renames.ReportMoves(), Findings: findings,
-		Access: access, Errors: o.Problems, Notices: o.Notices,
+		Access: access, Errors: o.Problems, Notices: o.Notices, Warnings: o.Warnings,
 	}
 }
 
@@ -88,6 +89,7 @@ type sighting struct {
 	workspaces []string
 	untried    bool
 	notices    []string
+	warnings   engine.Warnings
 	// gaps come on top of the target's.
 	gaps []rules.Gap
 	// ofFile is set for a plan that someone else made.
@@ -109,6 +111,10 @@ func observation(c *checkout.Checkout, s *session.Session, seen sighting, err er
 		o.Plan = &plan.Plan{}
 		o.Why = nil
 	}
+	if err == nil {
+		addWarnedChecks(o.Plan, seen.warnings)
+	}
+	o.Warnings = s.Warnings(seen.warnings, o.Plan.FailedChecks)
 	if o.Why == nil {
 		o.Why = explanation(c, s, o.Plan, s.UserDownloads)
 	}

@@ -53,7 +53,7 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 		outcome, err = s.Plan(ctx)
 		return err
 	})
-	seen.reading = &reading
+	seen.reading, seen.warnings = &reading, outcome.Warnings
 	if reading.State == report.LockHeld {
 		seen.facts.InState, _ = s.Run.ListState(ctx) // it only adds to the advice
 	}
@@ -62,10 +62,15 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 		return seen, err
 	}
 	seen.plan = &plan.Plan{}
-	if !outcome.Unchanged {
+	// Even a plan without changes has the checks that fail, and the secrets that a warning may quote.
+	if !outcome.Unchanged || outcome.Warnings.MayQuoteValues() {
 		if seen.plan, err = o.show(ctx, s); err != nil || s.NeedsRealPath() {
+			seen.warnings = nil
 			return seen, err
 		}
+	}
+	if outcome.Unchanged {
+		seen.plan = &plan.Plan{FailedChecks: seen.plan.FailedChecks}
 	}
 	seen.plan.Partial = seen.plan.Partial || outcome.Partial
 	seen.notices = mockNotices(s.Target.Dir, outcome.Mocked)

@@ -3,6 +3,7 @@ package review
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
 	"github.com/plangate/plangate/pkg/internal/app/session"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
+	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
@@ -80,12 +82,13 @@ func reviewPlanFile(ctx context.Context, c *checkout.Checkout, selector *targets
 // reviewParts judges each plan of a file, which has several after `terragrunt run --all`.
 func reviewParts(c *checkout.Checkout, s *session.Session, plans []*plan.Plan, reading *lock.Reading) (parts []reviewed) {
 	for i, planned := range plans {
-		seen := observation(c, s, sighting{plan: planned, reading: reading, ofFile: true}, nil)
+		warnings := engine.LoggedWarnings(planned.Log)
+		seen := observation(c, s, sighting{plan: planned, reading: reading, warnings: warnings, ofFile: true}, nil)
 		if len(plans) > 1 {
 			seen.Part = i + 1
 		}
 		if seen.Engine == "" && planned.EngineVersion != "" {
-			seen.Engine = "engine " + planned.EngineVersion
+			seen.Engine = cmp.Or(planned.EngineName, "engine") + " " + planned.EngineVersion
 		}
 		parts = append(parts, judged(seen))
 	}

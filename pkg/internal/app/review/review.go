@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
+	"github.com/plangate/plangate/pkg/internal/app/cost"
 	"github.com/plangate/plangate/pkg/internal/app/problem"
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
@@ -24,6 +25,8 @@ import (
 type Options struct {
 	// PlanFile, if set, is reviewed instead of planning. "-" is Stdin.
 	PlanFile string
+	// CostFile, if set, is Infracost's JSON.
+	CostFile string
 	// Parallel bounds the roots planned at once. 0 goes by cores and memory.
 	Parallel int
 	// Shard, if set, is the part of the roots to review.
@@ -79,6 +82,10 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) (result *re
 		result.Base = c.Changes.Base
 	}
 	gate.Decide(result, options.FailOn)
+	cost.Source{
+		File: options.CostFile, WorkDir: c.WorkDir, Top: c.Top, Secrets: c.Secrets,
+		RootUnknown: options.PlanFile != "" && len(c.Choice.Dirs) == 0,
+	}.AddTo(result, options.FailOn)
 	return result
 }
 

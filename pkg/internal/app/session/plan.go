@@ -10,7 +10,8 @@ import (
 // Plan makes the plan that ShowPlan then gives. It comes after PreparePlan.
 func (s *Session) Plan(ctx context.Context) (engine.Outcome, error) {
 	if s.remote != nil {
-		return engine.Outcome{}, s.planRemotely(ctx)
+		err := s.planRemotely(ctx)
+		return engine.Outcome{Warnings: engine.LoggedWarnings(s.remote.latest.Log)}, err
 	}
 	return s.Run.Plan(ctx, s.PlanFile())
 }

@@ -1,5 +1,5 @@
 // Package condition reads and evaluates the HCL expressions of custom rules.
-// Nothing that it says holds a value: it quotes the expression only.
+// An outcome holds no value: it quotes the expression only. Readings has the values, masked.
 package condition
 
 import (

@@ -114,9 +114,13 @@ func (c Custom) check(in *Input) []report.Finding {
 		return verb(r) + outcome.Why, true
 	}) {
 		finding := report.Finding{Addresses: g.addresses(), Summary: sentence(c.Message), Fix: sentence(c.Fix)}
-		finding = placed(finding, in.Why.LocateBlock(g[0]))
+		var readings []condition.Reading
+		if c.Condition != nil {
+			readings = c.Condition.Readings(g[0])
+		}
+		finding = placed(finding, in.locateReadings(g[0], readings))
 		if outcome := outcomes[g[0]]; outcome.Decided {
-			finding.Summary += " The plan " + verb(g[0]) + " " + g.subject() + "."
+			finding.Summary += " The plan " + verb(g[0]) + " " + g.subject() + "." + valuesRead(g, readings)
 			broken = append(broken, finding)
 		} else {
 			finding.Summary += " That could not be checked for " + g.subject() + ": " + outcome.Why + "."

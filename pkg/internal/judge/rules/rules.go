@@ -30,6 +30,7 @@ var All = []Rule{
 	alreadyExists,
 	notAttached,
 	overwrite,
+	checkFailed,
 	drift,
 	planIncomplete,
 	settingsChanged,

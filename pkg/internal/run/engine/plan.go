@@ -18,6 +18,8 @@ type Outcome struct {
 	Partial bool
 	// Mocked are the dependencies whose mocks Terragrunt says it gave the plan, as paths from the unit.
 	Mocked []string
+	// Warnings are the plan's, and those of the `init` before it. A plan that fails has them too.
+	Warnings Warnings
 }
 
 // Plan saves a plan to planFile without taking the lock.
@@ -32,6 +34,7 @@ func (r *Run) Plan(ctx context.Context, planFile string) (Outcome, error) {
 		Unchanged: code == 0 && events.summarised && !events.changes,
 		Partial:   events.targeted || r.narrowedByEnvironment(),
 		Mocked:    r.mocked(string(*heard.stderr)),
+		Warnings:  events.warnings.After(r.initWarnings),
 	}, err
 }
 

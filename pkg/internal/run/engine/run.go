@@ -43,6 +43,8 @@ type Run struct {
 
 	// unitVariables are the flags for variables of a unit's latest `init` or plan, with Terragrunt's own.
 	unitVariables []string
+	// initWarnings are those of the latest `init`.
+	initWarnings Warnings
 	// stderr, if set, keeps the end of what the commands write there.
 	stderr *tail
 }
@@ -64,10 +66,12 @@ func (r *Run) InitProviders(ctx context.Context) error {
 
 func (r *Run) initWith(ctx context.Context, flags ...string) error {
 	flags = slices.Concat([]string{"-input=false", "-no-color"}, flags, r.earlyVariables("init"))
+	var printed tail
+	defer func() { r.initWarnings = textWarnings(string(printed)) }()
 	if r.Tap != nil {
-		return r.initUnit(ctx, flags)
+		return r.initUnit(ctx, &printed, flags)
 	}
-	_, err := r.execute(ctx, io.Discard, append([]string{"init"}, flags...)...)
+	_, err := r.execute(ctx, &printed, append([]string{"init"}, flags...)...)
 	return err
 }
 

@@ -20,6 +20,7 @@ type stream struct {
 	plain     strings.Builder
 
 	errors                        []Diagnostic
+	warnings                      Warnings
 	summarised, changes, targeted bool
 }
 
@@ -56,8 +57,9 @@ type resourceRef struct {
 }
 
 type snippetRef struct {
-	Code   string `json:"code"`
-	Values []struct {
+	Context string `json:"context"`
+	Code    string `json:"code"`
+	Values  []struct {
 		Traversal string `json:"traversal"`
 		Statement string `json:"statement"`
 	} `json:"values"`
@@ -134,8 +136,12 @@ func (s *stream) handle(e event) {
 		if strings.Contains(d.Summary, "function") && !d.Snippet.plain() {
 			d.Detail = "The details are withheld, as an argument may be sensitive."
 		}
-		if d.Severity == "error" {
-			s.errors = append(s.errors, Diagnostic{Summary: d.Summary, Detail: d.Detail, File: d.Range.Filename, Line: d.Range.Start.Line})
+		diagnostic := Diagnostic{Summary: d.Summary, Detail: d.Detail, File: d.Range.Filename, Line: d.Range.Start.Line}
+		switch d.Severity {
+		case "error":
+			s.errors = append(s.errors, diagnostic)
+		case "warning":
+			s.warnings = s.warnings.with(Warning{diagnostic, d.Snippet.Context})
 		}
 	default:
 		s.changes = s.changes || strings.Contains(e.Type, "planned") || strings.Contains(e.Type, "deferred")

@@ -64,17 +64,17 @@ func (r *Run) TerragruntDir(ctx context.Context) (string, error) {
 
 // initUnit runs `init` for a unit. Terragrunt refuses that where a dependency has no outputs yet, and its mocks are
 // allowed only for `plan`. The way round is the user's own: the `init` that Terragrunt runs before a plan.
-func (r *Run) initUnit(ctx context.Context, flags []string) error {
+func (r *Run) initUnit(ctx context.Context, stdout io.Writer, flags []string) error {
 	if err := r.Tap.addToInit(flags); err != nil {
 		return err
 	}
 	if r.Tap.onlyPlans {
 		// Terragrunt would see no need for a second `init`, so the first is repeated without it.
-		_, err := r.bare().execute(ctx, io.Discard, slices.Concat(r.Tap.read(initNote), flags)...)
+		_, err := r.bare().execute(ctx, stdout, slices.Concat(r.Tap.read(initNote), flags)...)
 		return err
 	}
 	r.Tap.forget(variablesNote)
-	_, err := r.execute(ctx, io.Discard, append([]string{"init"}, flags...)...)
+	_, err := r.execute(ctx, stdout, append([]string{"init"}, flags...)...)
 	refused := err != nil && len(r.Tap.Variables()) == 0
 	if !refused || !r.Tap.unit.HasDependencies || ctx.Err() != nil {
 		return err

@@ -30,6 +30,9 @@ type document struct {
 	// These only add to what we know, so what does not fit is skipped. The outputs are the prior state's.
 	drift                             []*entry
 	variables, configuration, outputs Value
+	checks                            Value
+	// log is what stands before the plan in its file and, for the last plan, after it.
+	log []byte
 	// remoteStates are the values of the terraform_remote_state data sources that gave outputs.
 	remoteStates []Value
 	callers      []Value

@@ -48,6 +48,7 @@ var (
 const (
 	// betweenPlans includes the byte order mark, which files keep when they are joined.
 	betweenPlans = " \t\r\n\ufeff"
+	inLine       = " \t\r\ufeff"
 	// headSize is enough to tell how a JSON document starts.
 	headSize = 256
 )
@@ -61,6 +62,8 @@ type scanner struct {
 	stream, human, failed, fragment bool
 	// announced is set when the text or the events around the plans speak of a destroy.
 	announced bool
+	// log has the text and the warnings since the latest plan.
+	log []byte
 }
 
 func findDocuments(file io.Reader) ([]*document, error) {
@@ -102,7 +105,10 @@ func findDocuments(file io.Reader) ([]*document, error) {
 		if err != nil {
 			return nil, err
 		}
-		rest = bytes.TrimLeft(rest, betweenPlans)
+		// Text keeps its empty lines and its indentation, by which a warning is read.
+		if next := bytes.TrimLeft(rest, inLine); len(next) == 0 || next[0] == '{' || next[0] == '[' {
+			rest = next
+		}
 	}
 	return s.result()
 }
@@ -124,19 +130,25 @@ func (s *scanner) result() ([]*document, error) {
 		return nil, fail.New("The plan file also holds text or events of another plan, which destroys something.",
 			rightCommand)
 	}
+	last := s.plans[len(s.plans)-1]
+	last.log = append(last.log, s.log...)
 	return s.plans, nil
 }
 
 // readText consumes one line, or a log prefix up to the plan that follows it.
 func (s *scanner) readText(data []byte) []byte {
-	line, rest, _ := bytes.Cut(data, []byte("\n"))
+	whole, rest, _ := bytes.Cut(data, []byte("\n"))
+	line := bytes.TrimLeft(whole, betweenPlans)
+	indent := len(whole) - len(line)
 	// Workflow commands repeat the whole plan, which must not count twice.
 	command := bytes.HasPrefix(line, []byte("::")) || bytes.HasPrefix(line, []byte("##["))
 	if at := bytes.Index(line, planOpener); at > 0 && !command {
-		line, rest = line[:at], data[at:]
+		line, rest = line[:at], data[indent+at:]
 	}
 	if command {
 		line = line[:min(len(line), 64)]
+	} else {
+		s.log = append(append(s.log, whole[:indent+len(line)]...), '\n')
 	}
 	line = colour.ReplaceAll(line, nil)
 	s.failed = s.failed || failure.Match(line)
@@ -174,6 +186,9 @@ func (s *scanner) readJSON(data []byte) ([]byte, error) {
 	_, mismatch := errors.AsType[*wrongShape](err)
 	switch {
 	case err == nil:
+		if len(documents) == 1 && documents[0].eventLevel == "warn" {
+			s.log = append(append(s.log, data[:in.InputOffset()]...), '\n')
+		}
 		return data[in.InputOffset():], s.sortAll(documents)
 	case s.human && !planStart.Match(headOf(data)) && !mismatch:
 		return s.readText(data), nil // the braces of a jsonencode in the text
@@ -185,6 +200,7 @@ func (s *scanner) sortAll(documents []*document) error {
 	for _, doc := range documents {
 		switch action := doc.eventChange.field("action").text; {
 		case doc.formatVersion != "" && (doc.hasAny("planned_values") || doc.hasChanges || doc.errored):
+			doc.log, s.log = s.log, nil
 			s.plans = append(s.plans, doc)
 		case doc.eventLevel != "":
 			s.stream = true

@@ -73,6 +73,8 @@ func (b builder) build(doc *document) error {
 		return err
 	}
 	b.plan.EngineVersion = b.options.Secrets.Scrub(doc.engineVersion)
+	b.plan.EngineName, b.plan.Log = doc.engineName(), doc.log
+	b.addChecks(doc.checks)
 	b.plan.Outline = outlineOf(doc.configuration.field("root_module"))
 	b.plan.Callers = doc.callers
 	b.plan.providers = providersOf(doc.configuration)

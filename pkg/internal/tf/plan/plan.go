@@ -14,6 +14,12 @@ import (
 type Plan struct {
 	// EngineVersion is empty in plans that do not state it.
 	EngineVersion string
+	// EngineName is "Terraform" or "OpenTofu", or empty if the plan does not show which made it.
+	EngineName string
+	// Log is the engine's other output that the file has beside the plan. It is not masked.
+	Log []byte
+	// FailedChecks are in the plan's order.
+	FailedChecks []FailedCheck
 	// Resources has every managed object in the plan, unchanged and deferred ones included.
 	Resources []*Resource
 	// Others are the data sources read during apply, the actions and the changed outputs.

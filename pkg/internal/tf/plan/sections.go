@@ -54,10 +54,13 @@ func (w *walker) section(name string) (err error) {
 	case "variables":
 		d.variables, err = w.read(w.in)
 		return err
+	case "checks":
+		d.checks, err = w.read(w.in)
+		return err
 	case "change":
 		d.eventChange, err = w.read(w.in)
 		return err
-	case "planned_values", "values", "lineage", "valid", "provider_schemas":
+	case "planned_values", "values", "lineage", "valid", "provider_schemas", "timestamp":
 		if present {
 			d.has = append(d.has, name)
 		}

@@ -27,6 +27,8 @@ type Plan struct {
 	Variables map[string]json.RawMessage
 	// Created and Destroyed are addresses. A replacement is both.
 	Created, Destroyed map[string]bool
+	// Log is the engine's output, if that could be read. It is not masked.
+	Log []byte
 }
 
 // planRecord is what the service itself says about a plan.
@@ -54,6 +56,10 @@ func (s *store) errorLog(ctx context.Context, r run) []byte {
 	if err != nil || record.Status != "errored" {
 		return nil
 	}
+	return s.log(ctx, record)
+}
+
+func (s *store) log(ctx context.Context, record planRecord) []byte {
 	log, err := s.transfer(ctx, http.MethodGet, record.LogURL, nil)
 	if err != nil {
 		return nil
@@ -80,6 +86,7 @@ func (s *store) readPlan(ctx context.Context, r run) (Plan, error) {
 		}
 	}
 	if err == nil {
+		plan.Log = s.log(ctx, record)
 		err = plan.summarise(record)
 	}
 	return plan, err

@@ -1,0 +1,2 @@
+replcas = 3
+team    = "storage"
