@@ -134,7 +134,7 @@ func kindOf(m member) string {
 	}
 	for _, attribute := range m.Attributes {
 		sides := strconv.FormatBool(attribute.Before == "") + strconv.FormatBool(attribute.After == "")
-		attribute.Before, attribute.After = "", ""
+		attribute.Before, attribute.After, attribute.Label, attribute.Went, attribute.Came = "", "", "", "", ""
 		key = append(key, sides, fmt.Sprint(attribute))
 	}
 	return joinKey(key)
@@ -150,9 +150,9 @@ func joinKey(parts []string) string {
 }
 
 func valuesOf(attributes []report.Attribute) string {
-	values := make([]string, 0, 2*len(attributes))
+	values := make([]string, 0, 5*len(attributes))
 	for _, attribute := range attributes {
-		values = append(values, attribute.Before, attribute.After)
+		values = append(values, attribute.Before, attribute.After, attribute.Label, attribute.Went, attribute.Came)
 	}
 	return joinKey(values)
 }
@@ -189,12 +189,15 @@ func withValues(attributes []report.Attribute, rewrite func(string) string) []re
 	attributes = slices.Clone(attributes)
 	for i, attribute := range attributes {
 		attributes[i].Before, attributes[i].After = rewrite(attribute.Before), rewrite(attribute.After)
+		attributes[i].Label = rewrite(attribute.Label)
+		attributes[i].Went, attributes[i].Came = rewrite(attribute.Went), rewrite(attribute.Came)
 	}
 	return attributes
 }
 
 func hasMark(attribute report.Attribute) bool {
-	return strings.Contains(attribute.Before, markStart) || strings.Contains(attribute.After, markStart)
+	return strings.Contains(attribute.Before, markStart) || strings.Contains(attribute.After, markStart) ||
+		strings.Contains(attribute.Label, markStart)
 }
 
 // A pattern is a batch's values with its own names hidden.
@@ -282,7 +285,7 @@ func newValuesOf(b *batch, shown []report.Attribute) string {
 	// A value that has a mark of its own must not meet one whose mark stands for a name.
 	values := []string{strconv.FormatBool(slices.ContainsFunc(b.first().Attributes, hasMark))}
 	for i, attribute := range shown {
-		values = append(values, attribute.After)
+		values = append(values, attribute.After, attribute.Label, attribute.Went, attribute.Came)
 		if !oldValueMayVary(b.first().Attributes[i]) {
 			values = append(values, attribute.Before)
 		} else {

@@ -90,7 +90,7 @@ func signature(root report.Root, own ownNames) [sha256.Size]byte {
 		fmt.Fprintf(sum, "%q %q %t %t %q", change.Address, change.Action, change.CreateFirst, change.Drift, change.MovedFrom)
 		fmt.Fprint(sum, change.Pending)
 		for _, attribute := range change.Attributes {
-			fmt.Fprintf(sum, "%q", attribute.Path)
+			fmt.Fprintf(sum, "%q %q", attribute.Path, anonymous(attribute.Label))
 			if attribute.After != plan.Unknown {
 				fmt.Fprintf(sum, "%q %q", anonymous(attribute.Before), anonymous(attribute.After))
 			}
