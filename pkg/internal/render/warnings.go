@@ -183,7 +183,12 @@ func (t Terminal) warnings(out *strings.Builder, r *report.Report) {
 	if len(all) == 0 {
 		return
 	}
-	name := func(place report.Place) string { return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line) }
+	name := func(place report.Place) string {
+		if place.Line == 0 {
+			return prose.OneLine(place.File)
+		}
+		return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
+	}
 	if count > 0 {
 		out.WriteString(t.paint(bold, prose.Count(count, "warning")+" from the engine") + "\n")
 	}

@@ -55,6 +55,9 @@ func (s Source) AddTo(r *report.Report, failOn gate.FailOn) {
 		gate.Decide(r, failOn)
 		return
 	}
+	if len(read.Projects) == 0 && len(r.Roots) > 0 {
+		r.Notices = append(r.Notices, "The cost file "+prose.Code(s.File)+" lists no project, so no cost is shown.")
+	}
 	estimates := make([]estimate, len(read.Projects))
 	for i, p := range read.Projects {
 		estimates[i] = read.estimateOf(p)

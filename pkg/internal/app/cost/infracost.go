@@ -109,8 +109,8 @@ func (f file) estimateOf(p project) estimate {
 	switch {
 	case e.failed: // its amounts are zero, or those of a part
 	case p.Current != nil || p.Diff != nil:
-		// A breakdown of a directory is compared with nothing, and has its whole cost as the difference.
-		alone := f.Metadata.Command == "breakdown" && strings.HasSuffix(meta.Type, "_dir") && (p.Past == nil || len(p.Past.Resources) == 0)
+		// A breakdown of a directory is compared with nothing, yet has a difference: its whole cost, or zero.
+		alone := f.Metadata.Command == "breakdown" && strings.HasSuffix(meta.Type, "_dir")
 		e.readClassic(p, !alone)
 	case p.Difference.value != nil:
 		e.monthly, e.difference = p.Total.value, p.Difference.value

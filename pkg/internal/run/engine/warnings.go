@@ -84,6 +84,8 @@ var (
 	inBlock = regexp.MustCompile(`, in (.+):$`)
 	// An indented line before the detail gives the address, the place, the code or a value.
 	indented = regexp.MustCompile(`^\s+\S`)
+	// Terragrunt drops empty lines, so that only what follows a warning shows its end.
+	initStep = regexp.MustCompile(`^(Initializing |- (Finding|Installing|Reusing|Using) |(Terraform|OpenTofu) has (been|created|made) |Successfully configured )`)
 	similar  = regexp.MustCompile(`^\(and (one|\d{1,4}) more similar warnings? elsewhere\)`)
 )
 
@@ -124,8 +126,10 @@ func textWarnings(output string) (found Warnings) {
 // read takes the next line, and reports whether more may follow.
 func (w *Warning) read(line string) (more bool) {
 	switch {
-	case line == "╵", strings.HasPrefix(line, "Error: "), debugLog.MatchString(line), snippet.MatchString(line) && w.Detail != "":
+	case line == "╵", strings.HasPrefix(line, "Error: "), debugLog.MatchString(line), initStep.MatchString(line):
 		return false
+	case snippet.MatchString(line):
+		return w.Detail == ""
 	case line == "":
 		return w.Detail == ""
 	case w.Detail == "" && place.MatchString(line):
@@ -134,7 +138,7 @@ func (w *Warning) read(line string) (more bool) {
 		}
 		w.addLine(line)
 		w.Detail = "" // a second place is no detail
-	case w.Detail == "" && (indented.MatchString(line) || snippet.MatchString(line)):
+	case w.Detail == "" && indented.MatchString(line):
 	default:
 		w.Detail = strings.TrimSpace(w.Detail + " " + line)
 	}

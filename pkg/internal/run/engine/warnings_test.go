@@ -2,6 +2,7 @@ package engine
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -28,7 +29,11 @@ Terraform has been successfully initialized!
 		Detail: `The parameter "dynamodb_table" is deprecated. Use parameter "use_lockfile" instead.`,
 	}}}
 	prefixed := func(prefix string) string { return prefix + strings.ReplaceAll(printed, "\n", "\n"+prefix) }
-	for _, text := range []string{printed, prefixed("│ "), prefixed("12:00:00.000 STDOUT terraform: ")} {
+	const unit = "12:00:00.000 STDOUT terraform: "
+	throughTerragrunt := unit + strings.Join(slices.DeleteFunc(strings.Split(printed, "\n"), func(line string) bool {
+		return line == "" || strings.Contains(line, "lock file") || strings.Contains(line, "checksums")
+	}), "\n"+unit)
+	for _, text := range []string{printed, prefixed("│ "), prefixed(unit), throughTerragrunt} {
 		if got := textWarnings(text); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v from\n%s", got, text)
 		}

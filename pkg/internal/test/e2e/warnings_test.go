@@ -73,3 +73,26 @@ generate "zone" {
 	testbed.Equal(t, "the check's file", finding(t, root, "check-failed").File, "modules/db/main.tf")
 	testbed.Lacks(t, printed.Stdout, ".terragrunt-cache")
 }
+
+func TestARemoteRunsWarningsHaveOnlyTheirHeadings(t *testing.T) {
+	t.Parallel()
+	m, _ := remoteApp(t, testbed.HCPSettings{}, warnedRoot)
+	got, printed := review(m, 0)
+	root := got.Roots[0]
+	testbed.Equal(t, "checks", named(root, "check-failed"), []string{"check.quorum"})
+	testbed.Equal(t, "warnings", root.Warnings, []report.Warning{
+		{Summary: "Quoted references are deprecated", Count: 1, Places: []report.Place{{File: "main.tf", Line: 12}}},
+	})
+	testbed.Lacks(t, printed.Output(), "CANARY")
+}
+
+func TestTheActionShowsWarningsAndCost(t *testing.T) {
+	t.Parallel()
+	j := newJob(t)
+	j.Write("plan.log", testbed.ReadFile(t, testbed.ProjectPath("testdata", "warnings", "tofu-events.log")),
+		"app/main.tf", `variable "replicas" {}`, "app/terraform.tfvars", "\nreplcas = 3",
+		"app/cost.json", `{"currency":"USD","projects":[{"metadata":{"path":"app"},"diff":{"totalMonthlyCost":"12.5"}}]}`)
+	step := j.With(j.environment("plan-file=plan.log", "cost-file=cost.json", "working-directory=app")...)
+	testbed.Contains(t, step.Expect(0, plangate, "action").Output(), "file=app/terraform.tfvars", "Did you mean replicas?", "::notice ")
+	testbed.Contains(t, testbed.ReadFile(t, j.Home+"/summary"), "The monthly cost changes by +12.50 USD.", "3 warnings from the engine")
+}
