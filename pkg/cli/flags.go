@@ -14,11 +14,13 @@ import (
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/render"
 	"github.com/plangate/plangate/pkg/internal/repo/config"
+	"github.com/plangate/plangate/pkg/internal/repo/policies"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
 	"github.com/plangate/plangate/pkg/internal/run/git"
 	"github.com/plangate/plangate/pkg/internal/run/holder"
 	"github.com/plangate/plangate/pkg/internal/support/environ"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
+	"github.com/plangate/plangate/pkg/internal/support/filetree"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
@@ -77,8 +79,10 @@ func (a *app) checkout(ctx context.Context, f *rootFlags) (*checkout.Checkout, e
 	if f.config != "" {
 		source.File = fspath.Absolute(a.workDir, f.config)
 	}
+	var baseFiles *policies.Branch
 	if f.base != "" {
 		source.Base = func(path string) ([]byte, error) { return repo.ReadFile(ctx, f.base, path) }
+		baseFiles = &policies.Branch{Read: source.Base, List: func(dir string) ([]filetree.Entry, error) { return repo.List(ctx, f.base, dir) }}
 	}
 	settings, err := config.Load(source)
 	var changes *changeset.Set
@@ -88,7 +92,7 @@ func (a *app) checkout(ctx context.Context, f *rootFlags) (*checkout.Checkout, e
 	return &checkout.Checkout{
 		Repository: targets.Repository{WorkDir: a.workDir, Top: top, Settings: settings, Changes: changes, Env: a.environ, Git: repo.Facts(ctx)},
 		Runs:       holder.RunsFromEnvironment(top, environ.Getter(a.environ)),
-		Choice:     f.Choice, Secrets: a.secrets, Stdin: a.stdin,
+		Choice:     f.Choice, Secrets: a.secrets, Stdin: a.stdin, BaseFiles: baseFiles,
 		Progress: func(line string) { fmt.Fprintln(a.stderr, "plangate: "+line) },
 		Group: func(title string, lines []string) {
 			fmt.Fprintln(a.stderr, strings.Join(append([]string{"plangate: " + title}, lines...), "\n  | "))

@@ -41,6 +41,7 @@ func (b *bot) checkout(ctx context.Context) (*checkout.Checkout, error) {
 	return &checkout.Checkout{
 		Repository: targets.Repository{WorkDir: b.workDir, Top: b.repo.Top, Settings: settings, Env: b.engineEnv, Git: b.repo.Facts(ctx)},
 		Choice:     b.inputs.Choice, Group: b.runner.Group, Secrets: b.secrets, Untrusted: b.untrusted, Stdin: io.MultiReader(), Progress: b.progress,
+		BaseFiles: b.baseFiles(ctx),
 	}, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/repo/policies"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
 	"github.com/plangate/plangate/pkg/internal/run/holder"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
@@ -21,6 +22,8 @@ import (
 type Checkout struct {
 	targets.Repository
 	Choice targets.Choice
+	// BaseFiles is the base branch as it is now. It is nil off a pull request.
+	BaseFiles *policies.Branch
 	// Secrets are those known before any root is read.
 	Secrets *secret.Set
 	// Untrusted forbids running, or acting on, anything in the checkout.

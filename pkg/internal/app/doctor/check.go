@@ -45,6 +45,7 @@ const (
 	Digest       ID = "digest"
 	Locking      ID = "locking"
 	Lock         ID = "lock"
+	Rego         ID = "rego"
 	Workflows    ID = "workflows"
 )
 

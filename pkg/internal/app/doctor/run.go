@@ -23,7 +23,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) Report {
 	if c.Untrusted {
 		return NewReport(NotExamined(checkout.ErrUntrusted, c.Secrets))
 	}
-	workflows := masked(CheckWorkflows(c.Top), c.Secrets)
+	workflows := masked(append(checkRego(ctx, c), CheckWorkflows(c.Top)...), c.Secrets)
 	selection, err := c.Selector().Select()
 	if err != nil {
 		return NewReport(append(NotExamined(err, c.Secrets), workflows...))

@@ -38,6 +38,8 @@ type Observation struct {
 	HasState bool
 	// Facts are what the rules are told of the state and the providers.
 	Facts rules.State
+	// Objections are the results of the Rego policies.
+	Objections []rules.Objection
 	// Workspaces is set in place of a plan when the backend has some that nothing named. It lacks the default one.
 	Workspaces []string
 	// Untried is set where there is nothing to plan: no configuration, or a workspace that turns out to hold nothing.
@@ -57,7 +59,7 @@ func Judge(o Observation) report.Root {
 	target := o.Target
 	in := &rules.Input{
 		Plan: o.Plan, Why: o.Why, Lock: o.Lock, Now: o.Now, Tool: string(o.Tool), State: o.Facts,
-		Policy: target.Settings.Policy, Removed: target.Removed, Gaps: target.Gaps,
+		Policy: target.Settings.Policy, Removed: target.Removed, Gaps: target.Gaps, Objections: o.Objections,
 	}
 	if left := target.Left; left != nil {
 		in.Left = &rules.StateChange{From: o.Secrets.Scrub(left.From), To: o.Secrets.Scrub(left.To)}
@@ -90,6 +92,7 @@ type sighting struct {
 	untried    bool
 	notices    []string
 	warnings   engine.Warnings
+	ruling     ruling
 	// gaps come on top of the target's.
 	gaps []rules.Gap
 	// ofFile is set for a plan that someone else made.
@@ -106,6 +109,8 @@ func observation(c *checkout.Checkout, s *session.Session, seen sighting, err er
 	o.Target.Gaps = slices.Concat(o.Target.Gaps, seen.gaps)
 	if err != nil {
 		o.Problems = s.Problems(err)
+	} else {
+		o.Objections, o.Problems = seen.ruling.objections, seen.ruling.problems
 	}
 	if err != nil || o.Plan == nil {
 		o.Plan = &plan.Plan{}

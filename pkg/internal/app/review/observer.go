@@ -21,6 +21,7 @@ type observer struct {
 	checkout *checkout.Checkout
 	options  Options
 	sessions session.Group
+	rego     *regoCheck
 	// alone is held for writing by a root that must have the machine to itself.
 	alone sync.RWMutex
 	// realPath is held by the root that is planned at the checkout's own path.
@@ -28,13 +29,14 @@ type observer struct {
 }
 
 func newObserver(c *checkout.Checkout, options Options) *observer {
-	return &observer{checkout: c, options: options, sessions: session.NewGroup(c)}
+	return &observer{checkout: c, options: options, sessions: session.NewGroup(c), rego: newRegoCheck(c)}
 }
 
-// Observe plans one target, and not its base commit. What goes wrong is part of the observation.
+// Observe plans one target, and not its base commit, and runs no Rego policy. What goes wrong is part of the observation.
 func Observe(ctx context.Context, c *checkout.Checkout, target targets.Target, options Options) Observation {
 	target.AnyWorkspace, options.WithoutBase = false, true
 	o := newObserver(c, options)
+	o.rego = nil
 	return o.observe(ctx, target, o.logAtOnce)
 }
 

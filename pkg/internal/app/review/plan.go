@@ -63,11 +63,13 @@ func (o *observer) plan(ctx context.Context, s *session.Session) (seen sighting,
 	}
 	seen.plan = &plan.Plan{}
 	// Even a plan without changes has the checks that fail, and the secrets that a warning may quote.
-	if !outcome.Unchanged || outcome.Warnings.MayQuoteValues() {
+	// A policy can also object to what stays as it is.
+	if !outcome.Unchanged || outcome.Warnings.MayQuoteValues() || o.rego.covers(s) {
 		if seen.plan, err = o.show(ctx, s); err != nil || s.NeedsRealPath() {
 			seen.warnings = nil
 			return seen, err
 		}
+		seen.ruling = o.rego.judge(ctx, s, seen.plan)
 	}
 	if outcome.Unchanged {
 		seen.plan = &plan.Plan{FailedChecks: seen.plan.FailedChecks}
@@ -105,7 +107,9 @@ func (o *observer) show(ctx context.Context, s *session.Session) (*plan.Plan, er
 	if err != nil {
 		return nil, err
 	}
-	plans, err := plan.Parse(bytes.NewReader(data), s.PlanOptions(ctx))
+	options := s.PlanOptions(ctx)
+	options.KeepJSON = o.rego.covers(s)
+	plans, err := plan.Parse(bytes.NewReader(data), options)
 	if err != nil {
 		return nil, err
 	}

@@ -66,8 +66,11 @@ func reviewPlanFile(ctx context.Context, c *checkout.Checkout, selector *targets
 		in = bytes.NewReader(data)
 	}
 	var plans []*plan.Plan
+	rego := newRegoCheck(c)
 	if err == nil {
-		plans, err = plan.Parse(in, s.PlanFileOptions(ctx, saved))
+		options := s.PlanFileOptions(ctx, saved)
+		options.KeepJSON = rego.covers(s)
+		plans, err = plan.Parse(in, options)
 	}
 	if err != nil {
 		return []reviewed{judged(observation(c, s, sighting{ofFile: true}, err))}, nil
@@ -76,14 +79,19 @@ func reviewPlanFile(ctx context.Context, c *checkout.Checkout, selector *targets
 	if s.Module != nil && !c.Untrusted {
 		reading = readUserLock(ctx, s, ambiguous)
 	}
-	return reviewParts(c, s, plans, reading), ctx.Err()
+	parts := make([]sighting, len(plans))
+	for i, planned := range plans {
+		parts[i] = sighting{plan: planned, reading: reading, ofFile: true, ruling: rego.judge(ctx, s, planned)}
+	}
+	return reviewParts(c, s, parts), ctx.Err()
 }
 
 // reviewParts judges each plan of a file, which has several after `terragrunt run --all`.
-func reviewParts(c *checkout.Checkout, s *session.Session, plans []*plan.Plan, reading *lock.Reading) (parts []reviewed) {
-	for i, planned := range plans {
-		warnings := engine.LoggedWarnings(planned.Log)
-		seen := observation(c, s, sighting{plan: planned, reading: reading, warnings: warnings, ofFile: true}, nil)
+func reviewParts(c *checkout.Checkout, s *session.Session, plans []sighting) (parts []reviewed) {
+	for i, part := range plans {
+		planned := part.plan
+		part.warnings = engine.LoggedWarnings(planned.Log)
+		seen := observation(c, s, part, nil)
 		if len(plans) > 1 {
 			seen.Part = i + 1
 		}

@@ -44,6 +44,8 @@ type Repository struct {
 	remotes, origins []origin
 	python           bool
 	registration     registration
+	// rego is set if the review runs conftest, which the container lacks.
+	rego bool
 	// submodules are those that a plan reads.
 	submodules []string
 
@@ -104,6 +106,9 @@ func Survey(ctx context.Context, c *checkout.Checkout, configFile string) (*Repo
 		return nil, err
 	}
 	r.open = slices.Concat(r.open, d.notices, open(d.plans, r.settingsFile()))
+	if r.rego = len(c.Settings.Rego().Policies) > 0; r.rego {
+		r.open = append(r.open, "The settings have Rego policies. Add a step that installs `conftest` before each one that plans.")
+	}
 	r.production = forProduction(d.plans)
 	r.addModules(c, d, repo.Submodules(ctx))
 	return r, r.addPlans(c, d.plans)

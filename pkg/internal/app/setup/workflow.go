@@ -38,7 +38,9 @@ func (r *Repository) matrix() bool {
 }
 
 // native reports whether the plans need programs that the container lacks.
-func (r *Repository) native() bool { return r.terragrunt != "" || r.python || r.uses(hostProviders) }
+func (r *Repository) native() bool {
+	return r.terragrunt != "" || r.python || r.rego || r.uses(hostProviders)
+}
 
 // Workflows gives the review and the comment commands.
 // They use the given version of plangate if that is a release, or else main.

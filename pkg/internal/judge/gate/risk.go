@@ -12,6 +12,8 @@ import (
 type Risk struct {
 	Dir, Workspace, Environment string
 	Rule                        string
+	// Message tells apart the risks of a rule that can say anything.
+	Message string
 	// WholeRoot is set for a finding without addresses.
 	WholeRoot bool
 	Address   string
@@ -132,6 +134,9 @@ func risksByFinding(root report.Root, failOn FailOn) [][]Risk {
 			changes = changesByAddress(root)
 		}
 		risk := Risk{Dir: root.Dir, Workspace: root.Workspace, Environment: root.Environment, Rule: finding.Rule}
+		if rules.TraitsOf(finding).ByMessage {
+			risk.Message = finding.Fingerprint
+		}
 		if len(finding.Addresses) == 0 {
 			risk.WholeRoot = true
 			risks[i] = []Risk{risk}
@@ -142,7 +147,7 @@ func risksByFinding(root report.Root, failOn FailOn) [][]Risk {
 				risk.Pinned = at[0].Pinned.Address
 			}
 			risk.Deeds = deedsFor(finding, changes[address])
-			if finding.Fingerprint != "" {
+			if finding.Fingerprint != "" && risk.Message == "" {
 				risk.Deeds = []Deed{{Fingerprint: finding.Fingerprint}}
 			}
 			risks[i] = append(risks[i], risk)
@@ -176,7 +181,7 @@ func deedsFor(finding report.Finding, changes []*report.Change) []Deed {
 func concerning(finding report.Finding, change *report.Change, besideDelete bool) []report.Attribute {
 	ofUpdates := rules.TraitsOf(finding).OfUpdates
 	switch {
-	case finding.Custom:
+	case finding.Custom, rules.TraitsOf(finding).ByMessage:
 		return change.Attributes // its condition may be about any
 	case finding.Danger != "":
 		return change.Attributes // a hazard may also lie in a create, and depend on more than it names

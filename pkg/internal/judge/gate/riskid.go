@@ -54,6 +54,9 @@ func (r Risk) Key() string {
 	if r.Environment != "" {
 		key += fmt.Sprintf(" in %q", r.Environment)
 	}
+	if r.Message != "" {
+		key += fmt.Sprintf(" says %q", r.Message)
+	}
 	if r.WholeRoot {
 		return key
 	}

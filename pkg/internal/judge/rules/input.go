@@ -29,6 +29,8 @@ type Input struct {
 	// Tool is the engine's command name, for advice.
 	Tool string
 	Why  *explain.Explanation
+	// Objections are the results of the Rego policies.
+	Objections []Objection
 	State
 
 	// excepted has the addresses that do not count for the rule being run.

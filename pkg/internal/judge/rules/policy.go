@@ -21,7 +21,11 @@ type Policy struct {
 	HoldsData, Routine []string
 	Custom             []Custom
 	Exceptions         []Exception
+	Rego               Rego
 }
+
+// Rego has the directories of policies and of their data, from the repository's top.
+type Rego struct{ Policies, Data []string }
 
 // Rules lists the built-in rules, then the custom ones.
 func (p Policy) Rules() []Rule {

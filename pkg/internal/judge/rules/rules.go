@@ -24,6 +24,7 @@ var All = []Rule{
 	irreversible,
 	downtime,
 	safeguardOff,
+	rego,
 	stillAttached,
 	forcedReplacement,
 	destroy,

@@ -13,6 +13,8 @@ type Traits struct {
 	Transient bool
 	// Collective findings name addresses that are a risk together, and not one by one.
 	Collective bool
+	// ByMessage findings can be about anything, so a risk is their Fingerprint together with all that the change sets.
+	ByMessage bool
 
 	// AboutDestroys findings say that their addresses are deleted or replaced, so another plan can show why.
 	AboutDestroys bool

@@ -63,6 +63,7 @@ func Parse(name string, data []byte) (*Settings, error) {
 			"compare": func(n *yaml.Node) {
 				s.Compare = Compare(w.choice(n, string(CompareAuto), string(CompareAlways), string(CompareNever)))
 			},
+			"rego":   func(n *yaml.Node) { s.policy.Rego = w.rego(n) },
 			"accept": func(n *yaml.Node) { s.accept = w.acceptors(n) },
 			"mirror": func(n *yaml.Node) {
 				w.mapping(n, fields{

@@ -49,6 +49,7 @@ func (r Repo) diff(ctx context.Context, args ...string) ([]byte, error) {
 
 // The modes that git gives to what is no plain file.
 const (
+	dirMode       = ":040000"
 	linkMode      = ":120000"
 	submoduleMode = ":160000"
 )

@@ -92,7 +92,8 @@ func TestDocsHaveARealExampleOfEachRule(t *testing.T) {
 		in := &rules.Input{
 			Plan: creating, Why: explain.New(explain.Input{Plan: creating}), Lock: &reading, Now: now, Policy: rules.DefaultPolicy(), Tool: "terraform",
 			Replanned: []string{"var-files"}, Removed: true,
-			Gaps: []rules.Gap{{Files: []string{"vars/prod/db.tfvars"}, Dirs: []string{"db"}, Detail: "prod"}},
+			Objections: []rules.Objection{{Denies: true, Rule: "main.deny_region", Remark: plan.Remark{Words: []string{"only eu-west-1 is allowed"}}}},
+			Gaps:       []rules.Gap{{Files: []string{"vars/prod/db.tfvars"}, Dirs: []string{"db"}, Detail: "prod"}},
 			State: rules.State{
 				RootArguments: []string{"env/prod"}, InCI: true, Past: rules.Established, StateFiles: []string{"env/prod/terraform.tfstate"},
 				Unconstrained: []string{"hashicorp/aws"},

@@ -2,8 +2,10 @@ package testbed
 
 import (
 	"cmp"
+	"crypto/sha1"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -63,11 +65,31 @@ func (g *GitHub) contents(w http.ResponseWriter, r *http.Request) {
 	switch text, exists := files[r.PathValue("path")]; {
 	case files == nil:
 		refuse(w, http.StatusNotFound, "No commit found for the ref")
+	case !exists && len(listing(files, r.PathValue("path"))) > 0:
+		reply(w, http.StatusOK, listing(files, r.PathValue("path")))
 	case !exists:
 		refuse(w, http.StatusNotFound, "Not Found")
 	default:
 		reply(w, http.StatusOK, Object{"type": "file", "encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(text))})
 	}
+}
+
+func listing(files map[string]string, dir string) (entries []Object) {
+	byName := map[string]Object{}
+	for file, text := range files {
+		below, inside := strings.CutPrefix(file, dir+"/")
+		switch name, _, deeper := strings.Cut(below, "/"); {
+		case inside && deeper:
+			byName[name] = Object{"name": name, "type": "dir", "size": 0}
+		case inside:
+			blob := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(text), text))
+			byName[name] = Object{"name": name, "type": "file", "size": len(text), "sha": fmt.Sprintf("%x", blob), "download_url": "https://raw.invalid/" + file}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		entries = append(entries, byName[name])
+	}
+	return entries
 }
 
 func (g *GitHub) compare(w http.ResponseWriter, r *http.Request) {

@@ -17,6 +17,9 @@ import (
 // document is the top of a plan. tfjson.Plan is not used whole, because it has
 // no `errored`, and a new shape in a section that we ignore would fail it.
 type document struct {
+	// json is the document's text, unless it was streamed.
+	json []byte
+
 	formatVersion, engineVersion string
 	errored, hasChanges          bool
 	complete                     *bool

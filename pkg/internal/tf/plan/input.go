@@ -66,16 +66,17 @@ type scanner struct {
 	log []byte
 }
 
-func findDocuments(file io.Reader) ([]*document, error) {
+// findDocuments with whole set gives each document its json.
+func findDocuments(file io.Reader, whole bool) ([]*document, error) {
 	var s scanner
 	// A file that starts with a plan, as nearly all do, is streamed. Only what else it holds is read whole.
 	buffered := bufio.NewReader(textfile.NewReader(bufio.NewReaderSize(file, 256<<10)))
 	head, _ := buffered.Peek(headSize) // the next read meets any error again
 	file = buffered
-	streamed := planStart.Match(head)
+	streamed := !whole && planStart.Match(head)
 	if streamed {
 		in := jsontext.NewDecoder(buffered, tolerant)
-		documents, err := readDocuments(in)
+		documents, err := readDocuments(in, nil)
 		if err != nil {
 			return nil, decodeError(err)
 		}
@@ -162,13 +163,18 @@ func (s *scanner) readText(data []byte) []byte {
 	return rest
 }
 
-func readDocuments(in *jsontext.Decoder) (documents []*document, err error) {
+// readDocuments takes the decoder's whole input as data, unless that is streamed.
+func readDocuments(in *jsontext.Decoder, data []byte) (documents []*document, err error) {
 	add := func() error {
 		if in.PeekKind() != '{' {
 			_, err := in.ReadValue()
 			return cmp.Or(err, errForeign)
 		}
+		start := in.InputOffset()
 		doc, err := readDocument(in)
+		if err == nil && data != nil {
+			doc.json = bytes.TrimLeft(data[start:in.InputOffset()], ","+betweenPlans)
+		}
 		documents = append(documents, doc)
 		return err
 	}
@@ -182,7 +188,7 @@ func readDocuments(in *jsontext.Decoder) (documents []*document, err error) {
 
 func (s *scanner) readJSON(data []byte) ([]byte, error) {
 	in := jsontext.NewDecoder(bytes.NewBuffer(data), tolerant)
-	documents, err := readDocuments(in)
+	documents, err := readDocuments(in, data)
 	_, mismatch := errors.AsType[*wrongShape](err)
 	switch {
 	case err == nil:

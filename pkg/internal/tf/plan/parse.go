@@ -35,11 +35,13 @@ type Options struct {
 	// UnseenDependencies says that there are such outputs, but they are not known. Variables that look
 	// generated are then taken for secrets.
 	UnseenDependencies bool
+	// KeepJSON keeps each plan's own text, for TakeJSON.
+	KeepJSON bool
 }
 
 // Parse reads every plan in a file. It fails unless it understands all of them.
 func Parse(in io.Reader, options Options) ([]*Plan, error) {
-	documents, err := findDocuments(Limited(in))
+	documents, err := findDocuments(Limited(in), options.KeepJSON)
 	if err != nil {
 		return nil, err
 	}
@@ -53,9 +55,12 @@ func Parse(in io.Reader, options Options) ([]*Plan, error) {
 	}
 	plans := make([]*Plan, len(documents))
 	for i, doc := range documents {
-		b := builder{options: options, drift: map[string]*entry{}, plan: &Plan{}}
+		b := builder{options: options, drift: map[string]*entry{}, plan: &Plan{ValuesHidden: options.HideValues}}
 		if err := b.build(doc); err != nil {
 			return nil, err
+		}
+		if options.KeepJSON {
+			b.plan.json = doc.json
 		}
 		plans[i] = b.plan
 	}
@@ -235,6 +240,7 @@ func (b builder) addOutput(name string, raw *rawChange, values sides) error {
 	}
 	change.Attributes = newMasker(b.options, values).diff(change.Action, values, nil)
 	b.plan.Others = append(b.plan.Others, change)
+	b.plan.outputs = append(b.plan.outputs, &Resource{Change: change, sides: values, options: b.options, rawAddress: change.Address})
 	return nil
 }
 

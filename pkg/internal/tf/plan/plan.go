@@ -32,6 +32,8 @@ type Plan struct {
 	Existing int
 	// Partial is set when the plan leaves part of the configuration out.
 	Partial bool
+	// ValuesHidden is set when no value of the plan may be shown.
+	ValuesHidden bool
 	// Variables are the root's input values, as an object.
 	Variables Value
 	// Outline is nil if the plan does not describe its configuration.
@@ -42,6 +44,16 @@ type Plan struct {
 	// pinnedReads are the same addresses as they are digested.
 	pinnedReads []string
 	providers   providers
+	// outputs are those that change, each as an object with the one attribute "value".
+	outputs []*Resource
+	json    []byte
+}
+
+// TakeJSON gives the plan as the engine printed it, secrets and all, if it was parsed with KeepJSON. It does so once.
+func (p *Plan) TakeJSON() []byte {
+	data := p.json
+	p.json = nil
+	return data
 }
 
 // EngineSince reports whether the engine is of a version or later. One that does not say is taken for recent.
