@@ -10,6 +10,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
+	"github.com/plangate/plangate/pkg/report"
 )
 
 func TestChangedLinesOfAText(t *testing.T) {
@@ -25,6 +26,14 @@ func TestChangedLinesOfAText(t *testing.T) {
 	} {
 		testbed.Equal(t, name, hunks(strings.Split(c.before, "\n"), strings.Split(c.after, "\n"), " "), c.want)
 	}
+}
+
+func TestALongValueThatBecomesUnknownIsCut(t *testing.T) {
+	steps := strings.Repeat(`step\n`, 100)
+	long := report.Attribute{Path: "output", Before: `"` + steps + "middle" + steps + `"`, After: plan.Unknown}
+	lines := attributeLines(long, report.Update)
+	testbed.Equal(t, "lines", len(lines), 1)
+	testbed.Equal(t, "the middle is shown", strings.Contains(lines[0], "middle"), false)
 }
 
 var updateDiffs = flag.Bool("update-diffs", false, "rewrite the diff.txt files of testdata/diffs")

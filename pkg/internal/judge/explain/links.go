@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/judge/trace"
@@ -54,9 +55,15 @@ func (l *linker) node(r *plan.Resource, used string) *node {
 	parent := n.parent
 	var unexplained []report.Attribute
 	var traces []trace.Result
+	var upstream *node
+	var lastName string
+	var lastTrace trace.Result
 	for _, attribute := range n.own {
 		traced := l.tracer.Attribute(r.Address, attribute.Path)
-		upstream := l.upstream(r, attribute, traced)
+		// The elements of a long list mostly have one answer, and each search reads the whole list.
+		if name := plan.TopAttribute(attribute.Path); name != lastName || !reflect.DeepEqual(traced, lastTrace) {
+			upstream, lastName, lastTrace = l.upstream(r, attribute, traced), name, traced
+		}
 		// A list can wait for one element and have another changed outright.
 		after := r.After().Field(attribute.Path)
 		if upstream == nil || !after.Known() && !after.Fits(r.Before().Field(attribute.Path)) {
@@ -87,10 +94,15 @@ func relevant(r *plan.Resource, used string) []report.Attribute {
 		return r.Forcing()
 	}
 	var configured, direct []report.Attribute
+	isKnown := map[string]bool{}
 	for _, attribute := range r.Attributes {
-		if name := plan.TopAttribute(attribute.Path); name == used && r.After().Field(name).Known() {
+		name := plan.TopAttribute(attribute.Path)
+		if _, asked := isKnown[name]; !asked {
+			isKnown[name] = r.After().Field(name).Known()
+		}
+		if name == used && isKnown[name] {
 			direct = append(direct, attribute)
-		} else if r.After().Field(name).Known() || name != used && name != "output" {
+		} else if isKnown[name] || name != used && name != "output" {
 			configured = append(configured, attribute)
 		}
 	}
@@ -242,6 +254,6 @@ func renewedIDs(p *plan.Plan) map[uint64]*plan.Resource {
 func borrowed(r *plan.Resource, id plan.Value) bool {
 	return slices.ContainsFunc(r.Forcing(), func(attribute report.Attribute) bool {
 		name := plan.TopAttribute(attribute.Path)
-		return !r.After().Field(name).Known() && r.Before().Field(name).Equal(id)
+		return r.Before().Field(name).Equal(id) && !r.After().Field(name).Known()
 	})
 }

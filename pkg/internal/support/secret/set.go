@@ -48,6 +48,8 @@ type Set struct {
 	short map[string]bool
 	// starts has a bit for each pair of bytes that a secret may start with, which spares most look-ups.
 	starts *[256]uint64
+	// spares is set once a value has had a standing that is not hidden.
+	spares bool
 	widest bool
 }
 
@@ -66,6 +68,9 @@ func (s *Set) Widest() *Set {
 	view.widest = true
 	return &view
 }
+
+// Spares reports whether the set may show something that its widest view hides.
+func (s *Set) Spares() bool { return s.spares }
 
 // NoteKey says that a text is an instance's key. If it is only Listed, it is a name, and is shown from now on.
 func (s *Set) NoteKey(key string) {
@@ -129,6 +134,7 @@ func (s *Set) index(value string, standing Standing) {
 		s.known, s.stems, s.starts = map[string]Standing{}, map[string][]int{}, &[256]uint64{}
 	}
 	s.known[value] = standing
+	s.spares = s.spares || !s.hides(value)
 	s.starts[value[0]|caseBit] |= startBit(value[1])
 	for size := minLength; size <= len(value); size *= 2 {
 		lengths := s.stems[value[:size]]

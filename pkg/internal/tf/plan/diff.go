@@ -95,6 +95,9 @@ func (d *differ) walk(at position, before, after Value, force forcing) {
 			before, after = beforeDoc, afterDoc
 		}
 	}
+	if bothAre(list, before, after) && max(len(before.items()), len(after.items())) > 1 {
+		*d.departed = true
+	}
 	switch {
 	case d.conceals(before) || d.conceals(after):
 		before.secrecy, after.secrecy = marked, marked

@@ -26,6 +26,7 @@ func (d *differ) blocks(at position, before, after Value, force forcing) {
 		case before.Empty(), !oneOfMany:
 			// If all is new, each element's name is among its lines.
 		case alone && (len(inner) == 0 || inner.here()) && d.fitsOneLine(pair):
+			*d.departed = true
 			d.add(element, pair.before, pair.after, len(inner) > 0)
 			continue
 		default:

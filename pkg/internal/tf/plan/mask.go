@@ -20,12 +20,14 @@ type masker struct {
 	own map[string]bool
 	// pinned is set for the view that is digested instead of shown.
 	pinned bool
+	// departed is set once something may be shown otherwise than it is pinned. Until then, one view does for both.
+	departed *bool
 }
 
 func newMasker(options Options, values sides) masker { return maskerOf(options, values, false) }
 
 func maskerOf(options Options, values sides, pinned bool) masker {
-	m := masker{Options: options, own: map[string]bool{}, pinned: pinned}
+	m := masker{Options: options, own: map[string]bool{}, pinned: pinned, departed: new(options.Secrets.Spares())}
 	m.collect(values.before)
 	m.collect(values.after)
 	return m
@@ -35,6 +37,9 @@ func (m masker) collect(v Value) { m.collectIn(v, open, false) }
 
 func (m masker) collectIn(v Value, inherited secrecy, isBlock bool) {
 	level := max(v.secrecy, inherited)
+	if level == marked || v.look == harmless {
+		*m.departed = true
+	}
 	if v.text != "" && (level == marked || level == named && (m.pinned || v.look != harmless)) {
 		m.own[v.text] = true
 	}
@@ -50,6 +55,9 @@ func (m masker) collectIn(v Value, inherited secrecy, isBlock bool) {
 var fieldName = regexp.MustCompile(`^[a-z_]+$`)
 
 func (m masker) conceals(v Value) bool {
+	if v.look == harmless {
+		*m.departed = true // in a document, which collect does not open
+	}
 	return v.concealed() || m.pinned && v.secrecy != open
 }
 

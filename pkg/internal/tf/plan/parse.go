@@ -188,7 +188,7 @@ func (b builder) addResource(e *entry) error {
 			change.Attributes = mask.diff(change.Action, sides{after: e.after}, nil)
 			b.plan.Others = append(b.plan.Others, change)
 			b.plan.rawReads = append(b.plan.rawReads, e.address)
-			b.plan.pinnedReads = append(b.plan.pinnedReads, b.pinnedAddress(e, e.address))
+			b.plan.pinnedReads = append(b.plan.pinnedReads, mask.pinnedAddress(e, e.address, change.Address))
 		}
 	case e.mode == tfjson.ManagedResourceMode || e.mode == "":
 		change.Attributes = mask.diff(change.Action, e.sides, e.forcing)
@@ -200,16 +200,17 @@ func (b builder) addResource(e *entry) error {
 			options: b.options,
 
 			rawAddress:    e.address,
-			pinnedAddress: b.pinnedAddress(e, e.address),
+			pinnedAddress: mask.pinnedAddress(e, e.address, change.Address),
 			forcing:       e.forcing,
 		}
 		if change.MovedFrom != "" {
-			resource.rawMovedFrom, resource.pinnedMovedFrom = e.previous, b.pinnedAddress(e, e.previous)
+			resource.rawMovedFrom, resource.pinnedMovedFrom = e.previous, mask.pinnedAddress(e, e.previous, change.MovedFrom)
 		}
 		if drift := b.drift[e.address]; drift != nil && e.deposedBy == "" {
 			resource.refresh = drift
 			mask.markDrift(resource, drift.actions, drift.before)
 		}
+		resource.departed = *mask.departed
 		b.plan.Resources = append(b.plan.Resources, resource)
 	default:
 		return notUnderstood(change.Address, "mode", string(e.mode))

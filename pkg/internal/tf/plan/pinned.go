@@ -17,11 +17,11 @@ func pinnedMasker(options Options, values sides) masker {
 	return maskerOf(options, values, true)
 }
 
-func (b builder) pinnedAddress(e *entry, raw string) string {
-	if !strings.Contains(raw, `"`) {
-		return raw
+func (m masker) pinnedAddress(e *entry, raw, shown string) string {
+	if !*m.departed || !strings.Contains(raw, `"`) {
+		return shown
 	}
-	return pinnedMasker(b.options, e.sides).address(raw)
+	return pinnedMasker(m.Options, e.sides).address(raw)
 }
 
 // shortList is the length up to which a list of plain values is one attribute.
@@ -59,7 +59,7 @@ func (r *Resource) KeyInDoubt() bool { return r.pinnedAddress != r.rawAddress }
 func (r *Resource) pinned(mayBeRisk bool) *report.Pinned {
 	pinned := report.Pinned{Address: r.pinnedAddress, MovedFrom: r.pinnedMovedFrom}
 	same := pinned.Address == r.Address && pinned.MovedFrom == r.MovedFrom
-	if mayBeRisk || !same {
+	if mayBeRisk && r.departed || !same {
 		mask := pinnedMasker(r.options, r.sides)
 		twin := Resource{Change: r.Change, Type: r.Type, sides: r.sides}
 		twin.Attributes = mask.diff(r.Action, r.sides, r.forcing)

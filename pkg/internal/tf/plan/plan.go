@@ -75,6 +75,8 @@ type Resource struct {
 
 	// rawAddress and rawMovedFrom are not masked.
 	rawAddress, rawMovedFrom string
+	// departed is unset where the pinned view is known to be the one that is shown.
+	departed bool
 	// These are for the pinned view. The refresh is nil unless it found a difference.
 	pinnedAddress, pinnedMovedFrom string
 	forcing                        forcing
