@@ -65,6 +65,8 @@ inputs:
     description: With the command lock-release, the ID of the lock.
   force:
     description: With the command lock-release, true releases a young lock too, though nothing shows that its holder is dead.
+  strict:
+    description: With the command verify, true also stops at any create or update that differs from the reviewed one.
   timeout:
     description: With the command ready, how long to wait. The default is that of the settings, or 20m.
   job-matrix:
@@ -152,5 +154,6 @@ runs:
         INPUT_REPORTS: ${{ inputs.reports }}
         INPUT_LOCK-ID: ${{ inputs.lock-id }}
         INPUT_FORCE: ${{ inputs.force }}
+        INPUT_STRICT: ${{ inputs.strict }}
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_JOB-MATRIX: ${{ inputs.job-matrix }}

@@ -14,6 +14,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	var options review.Options
 	var reports []string
 	var lockTimeout string
+	var strict bool
 	command := &cobra.Command{
 		Use:   "verify --report FILE [--plan FILE] [DIR]",
 		Short: "Check that the plan about to be applied is no riskier than the reviewed one",
@@ -26,6 +27,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	output, failOn := reportFlags(command)
 	command.Flags().StringArrayVar(&reports, "report", nil, "the review's JSON report `file`; repeat for more")
 	command.Flags().StringVar(&options.PlanFile, "plan", "", "the plan `file` that will be applied (default: plan now)")
+	command.Flags().BoolVar(&strict, "strict", false, "also stop at any create or update that differs from the reviewed one")
 	command.Flags().StringVar(&lockTimeout, "lock-timeout", "0", "without --plan, the `duration` to wait for a held lock")
 	command.RunE = func(command *cobra.Command, dirs []string) (err error) {
 		flags.Dirs = dirs
@@ -45,7 +47,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		if err != nil {
 			return a.conclude(problem.Report(err, a.secrets), output.value, options.FailOn)
 		}
-		result := verify.Run(command.Context(), c, verify.Options{Reviews: reviews, Plan: options})
+		result := verify.Run(command.Context(), c, verify.Options{Reviews: reviews, Plan: options, Strict: strict})
 		return a.conclude(result, output.value, options.FailOn)
 	}
 	return command

@@ -85,6 +85,8 @@ type Root struct {
 	Moves    []Move    `json:"moves"`
 	// Access is nil when nobody gains or loses any, or when values are hidden.
 	Access *Access `json:"access,omitempty"`
+	// Planned is for `verify --strict`. It is nil when nothing changes, and in the reports of earlier releases.
+	Planned []Planned `json:"planned,omitzero"`
 	// Warnings are the engine's own.
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Cost is nil unless an estimate was given that has this root.

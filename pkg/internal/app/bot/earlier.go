@@ -106,7 +106,7 @@ func (b *bot) verify(ctx context.Context, c *checkout.Checkout) (*report.Report,
 				"Grant `contents: read`, `pull-requests: read` and `statuses: read`, or give its report as `reports`.")
 		}
 	}
-	result := verify.Run(ctx, c, verify.Options{Reviews: reviews, Plan: b.inputs.Options})
+	result := verify.Run(ctx, c, verify.Options{Reviews: reviews, Plan: b.inputs.Options, Strict: b.inputs.strict})
 	result.Notices = append(result.Notices, notices...)
 	return result, nil
 }

@@ -27,6 +27,7 @@ type inputs struct {
 	number, shards           int
 	reports                  []string
 	release                  unlock.Options
+	strict                   bool
 	// gitToken, sshKey, knownHosts and registries are the credentials for private modules, as the engine's variables.
 	gitToken, sshKey, knownHosts, registries []string
 	// matrix has the values of the job's matrix, which the runner tells in no other way.
@@ -70,6 +71,7 @@ func (in *inputs) table() []input {
 		bind("parallel", &in.Parallel, asCount),
 		bind("shards", &in.shards, asCount),
 		bind("reports", &in.reports, asLines),
+		bind("strict", &in.strict, asBool),
 		bind("timeout", &in.timeout, asText),
 		bind("job-matrix", &in.matrix, asText),
 	}

@@ -71,7 +71,7 @@ func Judge(o Observation) report.Root {
 	access := in.Access().Table()
 	findings := rules.Check(in)
 	o.Plan.PinFindings(findings)
-	return report.Root{
+	root := report.Root{
 		Dir: target.Dir, Workspace: target.Workspace, Environment: target.Environment, Part: o.Part,
 		WorkspaceFound: target.Found, Former: target.Former, Unplanned: o.Untried,
 		Engine: o.Engine, State: o.State.Digest, Lock: o.Lock,
@@ -79,6 +79,10 @@ func Judge(o Observation) report.Root {
 		Causes: o.Why.ReportCauses(), Moves: o.Why.Renames.ReportMoves(), Findings: findings,
 		Access: access, Errors: o.Problems, Notices: o.Notices, Warnings: o.Warnings,
 	}
+	if len(root.Changes) > 0 {
+		root.Planned = o.Plan.Planned()
+	}
+	return root
 }
 
 // sighting is what a session's plan, or a plan file, gave.

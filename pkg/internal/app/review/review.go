@@ -18,6 +18,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/crash"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -58,7 +59,13 @@ type reviewed struct {
 }
 
 // Run always returns a decided report: what goes wrong is part of it.
-func Run(ctx context.Context, c *checkout.Checkout, options Options) (result *report.Report) {
+func Run(ctx context.Context, c *checkout.Checkout, options Options) *report.Report {
+	result, _ := RunWithPlans(ctx, c, options)
+	return result
+}
+
+// RunWithPlans also gives the plan of each of the report's roots.
+func RunWithPlans(ctx context.Context, c *checkout.Checkout, options Options) (result *report.Report, plans []*plan.Plan) {
 	defer crash.Handle(func(err error) { result = problem.Report(err, c.Secrets) })
 	result = &report.Report{Notices: slices.Clone(c.Settings.Notices)}
 	selector := c.Selector()
@@ -70,7 +77,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) (result *re
 		all, err = reviewTargets(ctx, c, selector, options, result)
 	}
 	if err != nil {
-		return problem.Report(err, c.Secrets)
+		return problem.Report(err, c.Secrets), nil
 	}
 	var around Neighbours
 	if options.Neighbours != nil && slices.ContainsFunc(all, reviewed.hasChanges) {
@@ -86,7 +93,10 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) (result *re
 		File: options.CostFile, WorkDir: c.WorkDir, Top: c.Top, Secrets: c.Secrets,
 		RootUnknown: options.PlanFile != "" && len(c.Choice.Dirs) == 0,
 	}.AddTo(result, options.FailOn)
-	return result
+	for _, r := range all {
+		plans = append(plans, r.seen.Plan)
+	}
+	return result, plans
 }
 
 func (r reviewed) hasChanges() bool { return len(r.result.Changes) > 0 }

@@ -21,6 +21,8 @@ type Options struct {
 	Reviews []Review
 	// Plan says how the plan that is about to be applied is reviewed.
 	Plan review.Options
+	// Strict also stops at any create or update that differs from the reviewed one.
+	Strict bool
 }
 
 // Run reviews the plan that is about to be applied, and compares it with earlier reviews.
@@ -34,7 +36,10 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) *report.Rep
 		nameless = false
 	}
 	options.Plan.WithoutBase = true
-	result := review.Run(ctx, c, options.Plan)
+	result, plans := review.RunWithPlans(ctx, c, options.Plan)
+	if !options.Strict {
+		plans = nil
+	}
 	lockUnread := func(root report.Root) bool { return root.Lock == nil && len(root.Errors) == 0 }
 	switch {
 	case planFile == "":
@@ -43,7 +48,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) *report.Rep
 	case slices.ContainsFunc(result.Roots, lockUnread):
 		result.Notices = append(result.Notices, "The state's lock was not read. That takes the root's directory, after `init`.")
 	}
-	return Compare(result, options.Reviews, nameless, options.Plan.FailOn)
+	return Compare(result, options.Reviews, nameless, options.Plan.FailOn, plans...)
 }
 
 // isOfWorkDir reports whether the current directory is a root, and the plan file lies in no other.

@@ -8,6 +8,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/judge/record"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -71,8 +72,9 @@ func anyOf[T any](tests []func(T) bool) func(T) bool {
 }
 
 // Compare blocks a fresh review of the plan to apply on all that the earlier ones did not show or accept.
-// Nameless says that the plan came without a directory, so that it may be of any root.
-func Compare(result *report.Report, reviews []Review, nameless bool, failOn gate.FailOn) *report.Report {
+// Nameless says that the plan came without a directory, so that it may be of any root. Given the plan of each root,
+// it is strict.
+func Compare(result *report.Report, reviews []Review, nameless bool, failOn gate.FailOn, plans ...*plan.Plan) *report.Report {
 	var earlier []record.Root
 	for _, review := range reviews {
 		for _, root := range review.Roots {
@@ -101,6 +103,9 @@ func Compare(result *report.Report, reviews []Review, nameless bool, failOn gate
 		fix := advice(same, earlier, nameless)
 		root.Findings = slices.Concat(
 			held(*root), unreviewed(*root, same, fix), unseenHazards(*root, same, fix), emptied(*root, same), root.Findings)
+		if plans != nil {
+			strictly(root, plans[i], same, slices.ContainsFunc(reviews, func(r Review) bool { return r.Cut }), fix)
+		}
 	}
 	return Carry(result, reviews, failOn)
 }

@@ -39,7 +39,7 @@ func (r Record) Hidden() string {
 			}
 		})
 	}
-	steps = append(steps, func(root *Root) { root.State = "" })
+	steps = append(steps, func(root *Root) { root.State = "" }, func(root *Root) { root.Values = nil })
 	for _, step := range steps {
 		size := 0
 		for i := range r.Roots {
@@ -52,20 +52,22 @@ func (r Record) Hidden() string {
 		if size > maxUnpacked/4 {
 			continue
 		}
-		if text := r.encode(); len(text) <= limit {
+		if text := r.withValuesThatFit(); text != "" {
 			return text
 		}
 	}
 	r.Roots, r.Cut = nil, true
-	return r.encode()
+	text, _ := r.encode()
+	return text
 }
 
-func (r Record) encode() string {
+func (r Record) encode() (text string, unpacked int) {
 	var packed bytes.Buffer
 	packer, _ := flate.NewWriter(&packed, flate.DefaultCompression) // the level is valid, and a buffer takes every write
-	_ = json.NewEncoder(packer).Encode(r)
+	data, _ := json.Marshal(r)                                      // all of its types encode
+	unpacked, _ = packer.Write(append(data, '\n'))
 	_ = packer.Close()
-	return opening + base64.StdEncoding.EncodeToString(packed.Bytes()) + " -->"
+	return opening + base64.StdEncoding.EncodeToString(packed.Bytes()) + " -->", unpacked
 }
 
 // Hash is what a commit status says of a hidden record.

@@ -54,6 +54,8 @@ type Root struct {
 	Blocked Set `json:"blocked,omitzero"`
 	// Mass is set when they are a risk together.
 	Mass bool `json:"mass,omitempty"`
+	// Values are nil if they are not known.
+	Values *Values `json:"values,omitempty"`
 }
 
 // Of makes a report's record.
@@ -80,6 +82,7 @@ func Of(r *report.Report, failOn gate.FailOn) Record {
 			Hazards:   newSet(keys(Hazards(root))),
 			Blocked:   blocked,
 			Mass:      mass,
+			Values:    valuesOf(root),
 		})
 	}
 	return record

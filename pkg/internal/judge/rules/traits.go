@@ -52,7 +52,7 @@ func TraitsOf(finding report.Finding) Traits {
 }
 
 var builtInTraits = func() map[string]Traits {
-	byID := map[string]Traits{unreviewed.ID: unreviewed.Traits}
+	byID := map[string]Traits{unreviewed.ID: unreviewed.Traits, uncompared.ID: uncompared.Traits}
 	for _, rule := range All {
 		byID[rule.ID] = rule.Traits
 	}
