@@ -33,6 +33,7 @@ func TestEachInputFillsItsField(t *testing.T) {
 		"command":           {"Merge", func(in inputs) any { return in.command }, "merge"},
 		"working-directory": {"a\n\n b", func(in inputs) any { return in.Dirs }, []string{"a", "b"}},
 		"plan-file":         {"p.json", func(in inputs) any { return in.PlanFile }, "p.json"},
+		"cost-file":         {"c.json", func(in inputs) any { return in.CostFile }, "c.json"},
 		"tool":              {"tofu", func(in inputs) any { return in.Tool }, "tofu"},
 		"tool-version":      {"1.9", func(in inputs) any { return in.ToolVersion }, "1.9"},
 		"workspace":         {"blue", func(in inputs) any { return in.Workspace }, "blue"},
