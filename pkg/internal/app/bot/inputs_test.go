@@ -60,6 +60,7 @@ func TestEachInputFillsItsField(t *testing.T) {
 		"parallel":        {"4", func(in inputs) any { return in.Parallel }, 4},
 		"shards":          {"5", func(in inputs) any { return in.shards }, 5},
 		"reports":         {"r.json", func(in inputs) any { return in.reports }, []string{"r.json"}},
+		"strict":          {"true", func(in inputs) any { return in.strict }, true},
 		"timeout":         {"5m", func(in inputs) any { return in.timeout }, "5m"},
 		"job-matrix":      {"null", func(in inputs) any { return in.matrix }, "null"},
 	}

@@ -31,6 +31,7 @@ func TestStrictVerify(t *testing.T) {
 		says                    string
 	}{
 		"the same":          {days(400), days(400), "", 0, ""},
+		"a number as text":  {days(400), updating(`{"days":"400","size":1}`, "{}"), "", 0, ""},
 		"nothing left":      {days(400), "", "", 0, ""},
 		"another value":     {days(400), days(1), "", 2, "The change to `x_y.a` differs from the reviewed one in `days`."},
 		"another attribute": {days(400), updating(`{"days":400,"size":2}`, "{}"), "", 2, "reviewed one in `size`."},

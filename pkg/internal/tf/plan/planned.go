@@ -21,23 +21,25 @@ func (p *Plan) setting() []*Resource {
 func (r *Resource) changedAttributes() []string {
 	names := slices.Concat(r.before.keys(), r.after.keys())
 	slices.Sort(names)
-	return slices.Clone(slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		before, after := r.before.field(name), r.after.field(name)
 		return before.Equal(after) || before.Empty() && after.Empty()
-	}))
+	})
 }
 
 // Planned digests the values that the plan sets. It is empty, not nil, if there are none.
 func (p *Plan) Planned() []report.Planned {
 	resources := p.setting()
-	shapes, seals := make([]report.Planned, len(resources)), make([]sealed, len(resources))
+	shapes, seals := make([]*plannedShape, len(resources)), make([]sealed, len(resources))
 	var workers crash.Group
 	share := len(resources)/runtime.GOMAXPROCS(0) + 64
 	for start := 0; start < len(resources); start += share {
 		workers.Go(func() error {
 			var s sealer
+			known := plannedShapes{}
 			for i := start; i < min(start+share, len(resources)); i++ {
-				shapes[i], seals[i] = resources[i].planned(&s)
+				shape, seal := resources[i].planned(&s)
+				shapes[i], seals[i] = known.shared(shape), sealed{seal: seal.seal, hints: seal.hints}
 			}
 			return nil
 		})
@@ -47,19 +49,11 @@ func (p *Plan) Planned() []report.Planned {
 	groups := []report.Planned{}
 	var objects, hints [][]byte
 	index := map[string]int{}
-	var key []byte
 	for i, shape := range shapes {
-		key = key[:0]
-		for _, names := range [][]string{shape.Attributes, shape.Unknown, shape.Secret, shape.Kept} {
-			for _, name := range names {
-				key = appendText(append(key, ','), name)
-			}
-			key = append(key, ';')
-		}
-		at, seen := index[string(key)]
+		at, seen := index[shape.key]
 		if !seen {
-			at, index[string(key)] = len(groups), len(groups)
-			groups, objects, hints = append(groups, shape), append(objects, nil), append(hints, nil)
+			at, index[shape.key] = len(groups), len(groups)
+			groups, objects, hints = append(groups, shape.Planned), append(objects, nil), append(hints, nil)
 		}
 		objects[at] = append(objects[at], resources[i].addressDigest()+seals[i].seal...)
 		hints[at] = append(hints[at], seals[i].hints...)
@@ -68,6 +62,29 @@ func (p *Plan) Planned() []report.Planned {
 		groups[i].Objects, groups[i].Hints = base64.StdEncoding.EncodeToString(objects[i]), base64.StdEncoding.EncodeToString(hints[i])
 	}
 	return groups
+}
+
+// A plannedShape is a group without its objects.
+type plannedShape struct {
+	report.Planned
+	key string
+}
+
+// plannedShapes keeps one copy of each, as thousands of objects can have the same.
+type plannedShapes map[string]*plannedShape
+
+func (known plannedShapes) shared(shape report.Planned) *plannedShape {
+	key := make([]byte, 0, 1024)
+	for _, names := range [][]string{shape.Attributes, shape.Unknown, shape.Secret, shape.Kept} {
+		for _, name := range names {
+			key = appendText(append(key, ','), name)
+		}
+		key = append(key, ';')
+	}
+	if known[string(key)] == nil {
+		known[string(key)] = &plannedShape{shape, string(key)}
+	}
+	return known[string(key)]
 }
 
 func (r *Resource) planned(s *sealer) (shape report.Planned, _ sealed) {

@@ -17,6 +17,6 @@ func TestPlannedIsPinned(t *testing.T) {
 	testbed.Must(t, err)
 	testbed.Equal(t, "the values", plans[0].Planned(), []report.Planned{{
 		Attributes: []string{"days", "db", "id", "pin"}, Unknown: []string{"/id"}, Secret: []string{"/db/ports/0", "/pin"}, Kept: []string{"/db/password"},
-		Objects: "mJTSrFP/RdOf", Hints: "SOhI3F2YpNI=",
+		Objects: "mJTS9SdkiOJn", Hints: "sYRI3F2YpNI=",
 	}})
 }

@@ -100,7 +100,8 @@ func (s *sealer) write(before, after Value, left *gaps) {
 	}
 }
 
-var kindTags = [...]byte{null: '0', unknown: 'u', literal: 'l', text: 't', list: '[', object: '{'}
+// A number or a bool is the same as its text: a variable without a type is a number from a file, and a string from a flag.
+var kindTags = [...]byte{null: '0', unknown: 'u', literal: 't', text: 't', list: '[', object: '{'}
 
 func (s *sealer) writeGap(before, after Value, why gap) {
 	switch {
