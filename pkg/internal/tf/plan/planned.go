@@ -160,11 +160,14 @@ func (p *Plan) Against(reviewed Reviewed) (all []Comparison) {
 // maxGuesses bounds the search for the members of sets that were unknown. Beyond it, a change counts as differing.
 const maxGuesses = 512
 
+// maxNamesakes bounds the search among instances whose keys are masked alike. They come in the same order in each plan.
+const maxNamesakes = 256
+
 func (v Reviewed) take(r *Resource) Comparison {
 	result := Comparison{Resource: r, MaskedKey: r.Address != r.rawAddress}
 	address, changed := r.addressDigest(), r.changedAttributes()
 	candidates := v.byAddress[address]
-	for i, object := range candidates {
+	for i, object := range candidates[:min(len(candidates), maxNamesakes)] {
 		if result.Outcome, result.Attributes = object.compare(r, changed); result.Outcome == Same {
 			copy(candidates[1:], candidates[:i])
 			v.byAddress[address] = candidates[1:]
