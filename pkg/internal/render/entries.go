@@ -14,9 +14,6 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// visibleEntries is about what a reviewer takes in at a glance. The rest is folded.
-const visibleEntries = 5
-
 // An entry is one paragraph: a problem, a finding or a notice.
 type entry struct {
 	report.Finding

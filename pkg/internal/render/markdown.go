@@ -90,11 +90,7 @@ func (m *markdown) write(standing Standing, all []entry, overview string, change
 		m.block(inline(overview)) // it starts with code, or with a number and a space, so it makes no list
 	}
 	if len(folded) > 0 {
-		noun := "more finding"
-		if folded[0].weight == 0 {
-			noun = "note"
-		}
-		m.fold(prose.Count(countFindings(folded), noun), func() { m.writeEntries(folded, seen) })
+		m.fold(foldedTitle(folded), func() { m.writeEntries(folded, seen) })
 	}
 	if !m.bare {
 		m.writeRollout(kept)
@@ -114,19 +110,6 @@ func (m *markdown) write(standing Standing, all []entry, overview string, change
 		m.block(paragraph)
 	}
 	m.writeFooter()
-}
-
-// inView picks the entries that are not folded away. What explains a block is one of them, however many blocks there are.
-func inView(list []entry) (shown, folded []entry) {
-	explained := false
-	for i, e := range list {
-		if e.urgency > 0 && i < visibleEntries || e.explains && !explained {
-			shown, explained = append(shown, e), explained || e.explains
-		} else {
-			folded = append(folded, e)
-		}
-	}
-	return shown, folded
 }
 
 func countFindings(list []entry) (count int) {

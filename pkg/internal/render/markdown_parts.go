@@ -64,13 +64,20 @@ func (m *markdown) writeEntries(list []entry, seenFixes map[string]bool) {
 	}
 }
 
-// editLinks has a link for each confirmed edit, by the words in which the summary names it.
+// editLinks has a link for each edit that the summary may name, by the words in which it does.
 func (m *markdown) editLinks(finding report.Finding) map[string]string {
 	links := map[string]string{}
-	for _, edit := range finding.Confirmed {
+	for _, edit := range editsOf(finding) {
 		links[rules.PlaceInWords(edit)] = m.link(edit, false)
 	}
 	return links
+}
+
+func editsOf(finding report.Finding) []report.Place {
+	if finding.Origin == nil {
+		return finding.Confirmed
+	}
+	return append([]report.Place{*finding.Origin}, finding.Confirmed...)
 }
 
 func (m *markdown) writeSnippet(finding report.Finding) {
@@ -80,7 +87,7 @@ func (m *markdown) writeSnippet(finding report.Finding) {
 	case len(lines) > m.snippet:
 		m.block("These " + prose.Count(len(lines), "line") + " do not fit here. `plangate review` prints them.")
 	case len(lines) > openSnippet:
-		m.fold(prose.Count(len(lines), "line"), func() { m.block(fence(language, lines)) })
+		m.fold(prose.Count(len(lines), "line")+" to copy", func() { m.block(fence(language, lines)) })
 	default:
 		m.block(fence(language, lines))
 	}
@@ -111,7 +118,7 @@ func (m *markdown) references(all []report.Reference) string {
 // places names where a finding's value is set and where it comes from, unless its summary does.
 func places(f report.Finding, name func(place report.Place, atBase bool) string) string {
 	said := func(place report.Place) bool {
-		return slices.Contains(f.Confirmed, place) && strings.Contains(f.Summary, rules.PlaceInWords(place))
+		return slices.Contains(editsOf(f), place) && strings.Contains(f.Summary, rules.PlaceInWords(place))
 	}
 	var parts []string
 	switch place := (report.Place{File: f.File, Line: f.Line}); {

@@ -1,6 +1,7 @@
 package hazard
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
@@ -48,10 +49,10 @@ func (a answer) happening() string {
 	before, after := a.shown(a.before), a.shown(a.after)
 	stands := a.resource.Action == report.Create || a.before.Equal(a.after)
 	switch {
-	case stands && after != "":
-		return "is " + after
+	case a.resource.Action == report.Delete:
+		return "was " + cmp.Or(before, "set")
 	case stands:
-		return "is set"
+		return "is " + cmp.Or(after, "set")
 	case before != "" && after != "" && before != after:
 		return "goes from " + before + " to " + after
 	case a.before.Empty():

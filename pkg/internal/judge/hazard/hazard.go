@@ -63,7 +63,7 @@ const (
 
 var revertSentences = map[Revert]string{
 	RevertUndoes:     "A revert undoes this.",
-	RevertCloses:     "A revert closes it again, but cannot take back what was done meanwhile.",
+	RevertCloses:     "A revert closes it, but undoes no misuse.",
 	RevertRepeats:    "A revert interrupts it a second time.",
 	RevertCannot:     "A revert does not undo this.",
 	RevertLoses:      "A revert does not bring back what is deleted.",

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func checkDrift(in *Input) []report.Finding {
 		}
 		var losses, names []string
 		for _, lost := range g[0].Reverts {
-			losses = append(losses, strings.TrimSpace(prose.Code(lost.Path)+" "+transition(lost)))
+			losses = append(losses, describeLoss(lost))
 			if name := strings.TrimSuffix(plan.TopAttribute(lost.Path), "_all"); !slices.Contains(names, name) {
 				names = append(names, name)
 			}
@@ -84,6 +85,17 @@ func checkDrift(in *Input) []report.Finding {
 	}
 	return findings
 }
+
+// describeLoss leaves out values that are blocks, as those do not fit into a sentence. The diff has them.
+func describeLoss(lost report.Attribute) string {
+	name, values := prose.Code(cmp.Or(lost.Label, lost.Path)), transition(lost)
+	if values == "" || isBlocks(lost.Before) || isBlocks(lost.After) {
+		return name
+	}
+	return name + " (" + values + ")"
+}
+
+func isBlocks(literal string) bool { return strings.HasPrefix(literal, "[{") }
 
 func leftBehind(g group, redirection explain.Redirection) report.Finding {
 	return placed(report.Finding{

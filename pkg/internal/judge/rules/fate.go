@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func (in *Input) forcing(r *plan.Resource) []report.Attribute {
 func describeChanges(forcing []report.Attribute, alike bool) string {
 	var clauses []string
 	for _, attribute := range forcing {
-		clause := prose.Code(attribute.Path) + " changes"
+		clause := prose.Code(cmp.Or(attribute.Label, attribute.Path)) + " changes"
 		if values := transition(attribute); values != "" && alike {
 			clause += ": " + values
 		} else if values != "" {

@@ -61,7 +61,7 @@ func (in *Input) replacement(causes group) report.Finding {
 	takes := causes.pick(" It takes %d more with it: %s.", " They take %d more with them: %s.")
 	if causes[0].Action != report.Replace {
 		replaced = followers
-		takes = " That replaces %d: %s."
+		takes = " That replaces %d " + prose.Pick(len(followers), "resource", "resources") + ": %s."
 		summary = causes.subject() + causes.pick(" is", " are") + " updated in place."
 		if attributes := in.Why.CauseOf(causes[0]).Attributes; len(attributes) > 0 {
 			summary = strings.TrimSuffix(summary, ".") + ", as " + describeChanges(attributes, len(causes) == 1) + "."

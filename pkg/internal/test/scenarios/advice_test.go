@@ -31,8 +31,8 @@ func TestAdvice(t *testing.T) {
 		"lookalikes":  {"# in app\nmoved {\n  from = terraform_data.main\n  to   = terraform_data.service\n}\n```", "equally good"},
 		"into-module": {"from = aws_subnet.private\n"},
 		"index-shift": {"only `aws_s3_bucket.data[0]` (`shop-archive`) really goes", `to   = aws_s3_bucket.data["shop-images"]`},
-		"drift":       {"`retention_in_days` `365` → `7`", "`ignore_changes = [retention_in_days]`", "Changes from drift: 1 to create, 1 to update"},
-		"quiet-drift": {"`tags.Owner` `on-call` → unset", "192.0.2.0/24"},
+		"drift":       {"`retention_in_days` (`365` → `7`)", "`ignore_changes = [retention_in_days]`", "Changes from drift: 1 to create, 1 to update"},
+		"quiet-drift": {"`tags.Owner` (`on-call` → unset)", "192.0.2.0/24"},
 		"name-clash":  {"import {\n  to = aws_iam_user.ci\n  id = \"deploy\"\n}", "drop `create_before_destroy`"},
 	} {
 		testbed.Contains(t, markdownOf(t, name), says...)
