@@ -61,6 +61,9 @@ func foldedTitle(folded []entry) string {
 	}
 	var kinds []string
 	for weight, noun := range slices.Backward([]string{"note", "warning", "block", "error"}) {
+		if counts[weight] == all {
+			return prose.Count(all, "more "+noun)
+		}
 		if counts[weight] > 0 {
 			kinds = append(kinds, prose.Count(counts[weight], noun))
 		}

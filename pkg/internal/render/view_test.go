@@ -30,4 +30,5 @@ func TestAWarningNeverTakesABlocksPlaceInTheView(t *testing.T) {
 	blocks := entriesOf(report.SeverityBlock, "data-loss", "data-loss", "data-loss", "data-loss", "data-loss", "data-loss")
 	_, folded := inView(append(blocks, entriesOf(report.SeverityWarn, "downtime")...))
 	testbed.Equal(t, "the fold", foldedTitle(folded), "2 more findings: 1 block and 1 warning")
+	testbed.Equal(t, "a fold of one kind", foldedTitle(folded[:1]), "1 more block")
 }
