@@ -48,8 +48,8 @@ func TestDocsShowRealOutput(t *testing.T) {
 }
 
 func example(t *testing.T, kind, name string) string {
-	if kind == "rules" {
-		return testbed.NewMachine(t).Run(plangate, "rules", "--format=markdown") + "\n"
+	if generate, found := references[kind]; found {
+		return generate(t, name)
 	}
 	m, args := scenarioMachine(t, name)
 	if kind == "report" {
