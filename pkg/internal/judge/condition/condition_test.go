@@ -69,7 +69,7 @@ func TestUndecidedConditions(t *testing.T) {
 }
 
 func TestTheManualHasEveryFunction(t *testing.T) {
-	page := testbed.ReadFile(t, testbed.ProjectPath("docs", "custom-rules.md"))
+	page := testbed.ReadFile(t, testbed.ProjectPath("docs", "settings.md"))
 	_, row, _ := strings.Cut(page, "| Collections |")
 	row, _, _ = strings.Cut(row, "\n")
 	for name, f := range definitions {

@@ -98,8 +98,9 @@ func TestSchemaAndParserAgree(t *testing.T) {
 	for _, example := range examples {
 		valid = append(valid, testbed.ReadFile(t, example))
 	}
-	for _, page := range []string{"settings.md", "custom-rules.md", "ready.md"} {
-		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(testbed.ReadFile(t, testbed.ProjectPath("docs", page)), -1) {
+	for _, page := range []string{"settings.md", "apply.md"} {
+		// A block that starts with a dash is a workflow's steps.
+		for _, block := range regexp.MustCompile("(?s)```yaml\n([^-].*?)```").FindAllStringSubmatch(testbed.ReadFile(t, testbed.ProjectPath("docs", page)), -1) {
 			valid = append(valid, block[1])
 		}
 	}
