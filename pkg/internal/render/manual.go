@@ -79,7 +79,9 @@ func knowledgeTable(rows []*hazard.Row) string {
 	lines := []string{"| Types | Change | Consequence | Harmless | Source |", "|---|---|---|---|---|"}
 	for _, row := range rows {
 		types := prose.Codes(row.Types, len(row.Types))
-		lines = append(lines, tableRow([]string{types, row.Change(), row.Consequence(), row.Harmless, row.Source}))
+		// A bar ends a table's cell even inside code, unless it is escaped.
+		change := strings.ReplaceAll(row.Change(), "|", `\|`)
+		lines = append(lines, tableRow([]string{types, change, row.Consequence(), row.Harmless, row.Source}))
 	}
 	return strings.Join(lines, "\n")
 }

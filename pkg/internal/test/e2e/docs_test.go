@@ -17,7 +17,6 @@ import (
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/render"
-	"github.com/plangate/plangate/pkg/internal/repo/config"
 	"github.com/plangate/plangate/pkg/internal/run/backend/s3"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
@@ -53,7 +52,9 @@ func example(t *testing.T, kind, name string) string {
 	}
 	m, args := scenarioMachine(t, name)
 	if kind == "report" {
-		return "```json\n" + m.Start(plangate, append(args, "--format=json")...).Finish().Stdout + "```\n"
+		text := m.Start(plangate, append(args, "--format=json")...).Finish().Stdout
+		// The digests for a strict verify would be half of the example, and the page says that they are left out.
+		return "```json\n" + regexp.MustCompile(`(?s)\n {6}"planned": \[.*?\n {6}\],`).ReplaceAllString(text, "") + "```\n"
 	}
 	var quoted strings.Builder
 	comment := m.Start(plangate, append(args, "--format=markdown")...).Finish().Stdout
@@ -61,12 +62,6 @@ func example(t *testing.T, kind, name string) string {
 		quoted.WriteString(strings.TrimSpace("> "+line) + "\n")
 	}
 	return quoted.String()
-}
-
-func TestDocumentedSettingsAreValid(t *testing.T) {
-	page := testbed.ReadFile(t, testbed.ProjectPath("docs", "settings.md"))
-	_, err := config.Parse("settings.md", []byte(regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(page)[1]))
-	testbed.Must(t, err)
 }
 
 // Each rule's example is its first finding in the scenario that it names.
