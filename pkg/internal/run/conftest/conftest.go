@@ -59,6 +59,9 @@ func (f *Failure) OfLoading() bool { return strings.HasPrefix(f.Words, "Error: r
 
 // Test evaluates every namespace. The plan goes through a pipe, and so is never in a file.
 func (s Suite) Test(ctx context.Context, plan []byte) (_ []Result, err error) {
+	if err := s.checkRules(); err != nil {
+		return nil, err
+	}
 	// conftest reads a conftest.toml from where it runs, so that is a directory with nothing but our copies.
 	dir, err := os.MkdirTemp("", "plangate-rego-")
 	if err != nil {
