@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
+	"strconv"
 )
 
 // A plan has no schema, so nothing says whether a list is a set, or what names its elements. Both are
@@ -21,6 +22,8 @@ type alignment struct {
 	// went and came are the indexes that have no partner yet.
 	went, came []int
 	pairs      []listPair
+	// oldIndexes has the old place of each new element that has one, and -1 for the others.
+	oldIndexes []int
 	// reordered is set when the elements that are the same on both sides are in another order.
 	reordered bool
 }
@@ -35,7 +38,7 @@ func (p listPair) element() Value {
 
 // setAsideEqual starts an alignment, so that one rule added to a set does not show as a change to every later one.
 func setAsideEqual(before, after []Value) *alignment {
-	a := &alignment{before: before, after: after}
+	a := &alignment{before: before, after: after, oldIndexes: slices.Repeat([]int{-1}, len(after))}
 	unmatched := map[uint64][]int{}
 	for i, item := range before {
 		sum := item.Digest()
@@ -46,7 +49,7 @@ func setAsideEqual(before, after []Value) *alignment {
 	for i, item := range after {
 		sum := item.Digest()
 		if same := unmatched[sum]; len(same) > 0 && before[same[0]].Equal(item) {
-			matched[same[0]] = true
+			matched[same[0]], a.oldIndexes[i] = true, same[0]
 			unmatched[sum] = same[1:]
 			a.reordered = a.reordered || same[0] < last
 			last = same[0]
@@ -88,6 +91,36 @@ func alignByMeaning(before, after []Value) *alignment {
 
 func (a *alignment) pair(old, now int) {
 	a.pairs = append(a.pairs, listPair{now, old, a.before[old], a.after[now]})
+	a.oldIndexes[now] = old
+}
+
+// moved reports whether the elements that stay, changed or not, are in another order. In a set that means nothing,
+// as an element's place follows from its values.
+func (a *alignment) moved() bool {
+	return !slices.IsSorted(slices.DeleteFunc(slices.Clone(a.oldIndexes), func(old int) bool { return old < 0 }))
+}
+
+// mayBeSet is false if two objects are not in the order that the engine gives to a set: by their first field that differs.
+func mayBeSet(items []Value) bool {
+	asSorted := func(v Value) string {
+		if v.kind == text {
+			return strconv.Quote(v.text)
+		}
+		return v.text + ";"
+	}
+	for i := 1; i < len(items); i++ {
+		for _, key := range items[i].keys() {
+			first, second := items[i-1].field(key), items[i].field(key)
+			if first.Equal(second) {
+				continue
+			}
+			if first.text != "" && second.text != "" && asSorted(first) > asSorted(second) {
+				return false
+			}
+			break
+		}
+	}
+	return true
 }
 
 // pairWithin groups the elements without a partner by a digest, and lets a function pair those of each group.

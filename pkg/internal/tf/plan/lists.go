@@ -36,10 +36,15 @@ func (d *differ) blocks(at position, before, after Value, force forcing) {
 		}
 		d.walk(element, pair.before, pair.after, inner)
 	}
-	if aligned.reordered {
+	if aligned.reordered || aligned.moved() && hasOrder(at, before, after) {
 		d.add(at, before, after, len(force) > 0 && len(aligned.pairs) == 0)
 		d.found[len(d.found)-1].Reordered = true
 	}
+}
+
+// hasOrder reports whether a list is surely no set, by its name, as in ordered_cache_behavior, or by its elements.
+func hasOrder(at position, before, after Value) bool {
+	return strings.HasPrefix(at.path, "ordered_") || !mayBeSet(before.items()) || !mayBeSet(after.items())
 }
 
 func (d *differ) fitsOneLine(pair listPair) bool {

@@ -69,3 +69,19 @@ func TestDiff(t *testing.T) {
 		})
 	}
 }
+
+func TestAnElementThatChangesAndMoves(t *testing.T) {
+	for name, c := range map[string]struct {
+		attribute, after string
+		reordered        bool
+	}{
+		"in a list":           {"rule", `[{"age":3,"name":"b"},{"age":1,"name":"a"}]`, true},
+		"in a set":            {"rule", `[{"age":0,"name":"b"},{"age":1,"name":"a"}]`, false},
+		"in an ordered block": {"ordered_rule", `[{"age":0,"name":"b"},{"age":1,"name":"a"}]`, true},
+		"that stays in place": {"ordered_rule", `[{"age":1,"name":"a"},{"age":0,"name":"b"}]`, false},
+	} {
+		fields := fmt.Sprintf(`"before":{%q:[{"age":1,"name":"a"},{"age":2,"name":"b"}]},"after":{%[1]q:%s}`, c.attribute, c.after)
+		attributes := parse(t, testbed.PlanJSON(testbed.ChangeJSON("a.b", "update", fields))).Changes()[0].Attributes
+		testbed.Equal(t, name, attributes[len(attributes)-1].Reordered, c.reordered)
+	}
+}
