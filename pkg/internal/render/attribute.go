@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -36,6 +37,8 @@ func attributeLines(attribute report.Attribute, action report.Action) []string {
 		return []string{"+" + name + ": " + prose.Shorten(after, maxDiffValue) + remark}
 	case after == "":
 		return []string{"-" + name + ": " + prose.Shorten(before, maxDiffValue) + remark}
+	case before == after && json.Valid([]byte(after)) && !attribute.Reordered && !strings.Contains(before, secret.Placeholder):
+		return []string{"!" + name + ": " + prose.Shorten(after, longValue) + "  # only its formatting changes" + remark}
 	case after == plan.Unknown:
 		before = prose.Shorten(before, longValue) // there is nothing to compare the rest with
 	}

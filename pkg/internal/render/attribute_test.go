@@ -60,3 +60,10 @@ func TestEachKindOfDiff(t *testing.T) {
 		testbed.Equal(t, "a secret is shown", strings.Contains(got, "canary"), false)
 	}
 }
+
+func TestADocumentThatIsOnlyFormattedAnewSaysSo(t *testing.T) {
+	for value, want := range map[string]bool{`{"a":1}`: true, `"a (sensitive)"`: false} {
+		line := attributeLines(report.Attribute{Path: "policy", Before: value, After: value}, report.Update)[0]
+		testbed.Equal(t, line, strings.Contains(line, "only its formatting"), want)
+	}
+}

@@ -151,11 +151,18 @@ func (b *batch) addressLines(members []member) (lines []nameLine) {
 				keys = append(keys, i.key)
 			}
 		}
+		slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(indexOf(a), indexOf(b)) })
 		for _, line := range wrap(same[0].block, keyRanges(keys)) {
 			lines = append(lines, nameLine{line.text + same[0].was, line.members})
 		}
 	}
 	return lines
+}
+
+// indexOf is 0 for a key that is no index.
+func indexOf(key string) int {
+	index, _ := strconv.Atoi(key)
+	return index
 }
 
 // keyRanges puts keys in brackets, and a run of indexes in one pair.

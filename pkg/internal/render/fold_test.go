@@ -65,3 +65,26 @@ func TestRootsThatLoseDataFoldOnlyWithTheSameSafeguards(t *testing.T) {
 	testbed.Contains(t, markdown, "In `dev`, and likewise `stg`: ", "Only in `prod`: ")
 	testbed.Equal(t, "mentions of the snapshot", strings.Count(markdown, "No final snapshot"), 1)
 }
+
+func TestFindingsThatQuoteDifferentMessagesDoNotFold(t *testing.T) {
+	for _, rule := range []string{"rego", "check-failed"} {
+		for messages, want := range map[[3]string]int{{"is public", "has no owner", "is too large"}: 3, {"is public", "is public", "is public"}: 1} {
+			var list []entry
+			for i, message := range messages {
+				var e entry
+				name := fmt.Sprint("a.b", i)
+				e.Rule, e.Addresses, e.Summary = rule, []string{name}, fmt.Sprintf("`%s` fails: `%[1]s %s`.", name, message)
+				list = append(list, e)
+			}
+			testbed.Equal(t, fmt.Sprint(rule, messages), len(foldLikes(list)), want)
+		}
+	}
+}
+
+func TestIndexesAreListedInOrder(t *testing.T) {
+	var members []member
+	for _, index := range []int{0, 1, 3, 4, 2} {
+		members = append(members, member{Change: &report.Change{Address: fmt.Sprintf("a.b[%d]", index)}})
+	}
+	testbed.Equal(t, "line", (&batch{}).addressLines(members)[0].text, "a.b[0…4]")
+}

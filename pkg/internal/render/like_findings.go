@@ -100,7 +100,7 @@ func foldLikes(list []entry) []entry {
 		inOneRoot = append(inOneRoot, byRoot...)
 	}
 	for _, variants := range groupBy(inOneRoot, func(v variant) string {
-		return joinKey([]string{v[0].standing(), v[0].root, v[0].touches, prose.WithoutCode(v[0].Summary)})
+		return joinKey([]string{v[0].standing(), v[0].root, v[0].touches, v[0].withoutValues()})
 	}) {
 		apart, rest := peel(variants, func(v variant) int { return len(v) })
 		for _, same := range apart {
@@ -135,6 +135,14 @@ func (e *entry) standing() string {
 func (e *entry) withoutSubject() string {
 	summary := strings.ReplaceAll(e.Summary, prose.Code(e.Addresses[0]), "\x00")
 	return strings.ReplaceAll(summary, prose.Code(address.Parse(e.Addresses[0]).Block()), "\x01")
+}
+
+// withoutValues is what an entry says, whatever the resource and its values. A quoted message is no value.
+func (e *entry) withoutValues() string {
+	if rules.TraitsOf(e.Finding).Quotes {
+		return strings.ReplaceAll(e.withoutSubject(), e.Addresses[0], "\x00")
+	}
+	return prose.WithoutCode(e.Summary)
 }
 
 // findings counts what an entry stands for.

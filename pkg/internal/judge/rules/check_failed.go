@@ -22,6 +22,7 @@ var checkFailed = Rule{
 			return e.Locate(prose.Count(e.Named, "check") + prose.Pick(e.Named, " fails", " fail"))
 		},
 		Particulars: func(f report.Finding) string { return f.Summary },
+		Quotes:      true,
 	},
 }
 

@@ -20,6 +20,7 @@ var rego = Rule{
 		Headline:    says("a Rego policy objects"),
 		Particulars: func(f report.Finding) string { return f.Summary },
 		ByMessage:   true,
+		Quotes:      true,
 	},
 }
 

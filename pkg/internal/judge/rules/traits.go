@@ -27,6 +27,8 @@ type Traits struct {
 	AboutSetUp bool
 	// Particulars gives what must agree, besides the addresses, for two findings with one cause to be joined.
 	Particulars func(report.Finding) string
+	// Quotes is set where a finding quotes the user's own message, so that two which differ say different things.
+	Quotes bool
 	// SnippetLanguage is that of the snippets, if it is not HCL.
 	SnippetLanguage string
 	// Step is the rule's place in the rollout checklist.
