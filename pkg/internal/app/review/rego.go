@@ -53,7 +53,7 @@ func (r *regoCheck) judge(ctx context.Context, s *session.Session, planned *plan
 	if err == nil && len(results) == 0 {
 		return ruling{}
 	}
-	remarks := planned.Remarks(s.Secrets)
+	remarks := planned.Remarks(s.Secrets, suite.Says)
 	if err != nil {
 		return ruling{problems: s.Problems(regoFailure(err, remarks, planned.ValuesHidden))}
 	}

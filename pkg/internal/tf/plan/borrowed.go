@@ -57,11 +57,7 @@ func (o Outputs) Secrets() []string {
 			found.named(name, output.field("value"), true)
 		}
 	}
-	texts := make([]string, len(found))
-	for i, claim := range found {
-		texts[i] = claim.text
-	}
-	return texts
+	return found.texts()
 }
 
 // borrowed finds the secrets that a plan has from other roots.
@@ -129,8 +125,8 @@ func (d *document) learnBorrowed(options Options) {
 	if len(found) == 0 {
 		return
 	}
-	for _, value := range found {
-		borrowed.Add(value.text)
+	for _, text := range found.texts() {
+		borrowed.Add(text)
 	}
 	for _, e := range slices.Concat(d.changes, d.deferred) {
 		found.displaced(e.before, e.after, borrowed)
@@ -139,7 +135,11 @@ func (d *document) learnBorrowed(options Options) {
 		found.displaced(values.before, values.after, borrowed)
 	}
 	for _, value := range found {
-		options.Secrets.Add(value.text)
+		if value.key {
+			d.markedKeys[value.text] = true
+		} else {
+			options.Secrets.Add(value.text)
+		}
 	}
 }
 

@@ -38,6 +38,8 @@ type place struct {
 	environment bool
 	// suspect is set inside a sensitive document.
 	suspect bool
+	// header is set among HTTP headers, where a shared secret can go by any name, such as X-Origin-Verify.
+	header bool
 	// last is the nearest name.
 	last string
 	// called is what the value goes by: that name, the label beside it, or the flag before it.
@@ -55,8 +57,17 @@ func (p place) enter(name string) place {
 	p = p.labelled(name)
 	p.opaque = p.opaque || slices.Contains(opaqueAttributes, name)
 	p.secretData = p.secretData || name == "stringData"
+	p.header = (p.header || namesHeaders(name)) && !secret.Describes(name)
 	p.last, p.element = name, false
 	return p
+}
+
+// headerValue is false in a list of headers' names, such as allowed_headers.
+func (p place) headerValue() bool { return p.header && (!p.element || isValueField(p.last)) }
+
+func namesHeaders(name string) bool {
+	name = strings.TrimSuffix(name, "s")
+	return strings.HasSuffix(name, "header") || strings.HasSuffix(name, "Header")
 }
 
 // labelled notes a name that the value goes by.
@@ -162,7 +173,7 @@ func (p place) secrecyOf(v Value) secrecy {
 		v.kind == literal && len(v.text) < 4,
 		p.last == "authorization" && enumValue.MatchString(v.text):
 		return open
-	case p.secretName, (p.suspect || p.environment) && secret.Random(v.text):
+	case p.secretName, (p.suspect || p.environment || p.headerValue()) && secret.Random(v.text):
 		return named
 	case p.opaque, p.environment && !plainSetting.MatchString(v.text):
 		return withheld

@@ -41,6 +41,7 @@ type document struct {
 	callers      []Value
 	inState      int
 	secrets      secrets
+	markedKeys   map[string]bool
 	outputValues map[string]sides
 
 	// These tell a plan from what people pass instead of one. has names the sections that are there but not read.

@@ -13,12 +13,24 @@ type secrets []claim
 type claim struct {
 	text     string
 	standing secret.Standing
+	// key is set for a plain key of a sensitive map. The diff never shows that map, so only Remarks looks for it.
+	key bool
 }
 
 func (s *secrets) add(texts ...string) {
 	for _, text := range texts {
-		*s = append(*s, claim{text, secret.Certain})
+		*s = append(*s, claim{text: text, standing: secret.Certain})
 	}
+}
+
+// texts leaves out the keys.
+func (s *secrets) texts() (texts []string) {
+	for _, found := range *s {
+		if !found.key {
+			texts = append(texts, found.text)
+		}
+	}
+	return texts
 }
 
 var standings = [...]secret.Standing{doubtful: secret.Certain, listed: secret.Listed, harmless: secret.Descriptive}
@@ -28,7 +40,7 @@ func (d *document) learn(set *secret.Set) {
 	root := d.configuration.field("root_module")
 	decoder := decoders.Get().(*decoder)
 	defer decoders.Put(decoder)
-	d.outputValues = map[string]sides{}
+	d.outputValues, d.markedKeys = map[string]sides{}, map[string]bool{}
 	for name, change := range d.outputChanges {
 		if change == nil {
 			continue
@@ -54,7 +66,11 @@ func (d *document) learn(set *secret.Set) {
 	}
 	for _, e := range slices.Concat(d.changes, d.deferred, d.drift, []*entry{{secrets: d.secrets}}) {
 		for _, found := range e.secrets {
-			set.AddAs(found.text, found.standing)
+			if found.key {
+				d.markedKeys[found.text] = true
+			} else {
+				set.AddAs(found.text, found.standing)
+			}
 		}
 	}
 }
@@ -106,8 +122,9 @@ func (s *secrets) module(module Value) {
 func (s *secrets) collect(v Value, inherited secrecy) {
 	level := max(v.secrecy, inherited)
 	for i, item := range v.items() {
-		if level == marked && v.kind == object && secret.Random(v.keys()[i]) {
-			s.add(v.keys()[i])
+		if level == marked && v.kind == object {
+			key := v.keys()[i]
+			*s = append(*s, claim{text: key, standing: secret.Certain, key: !secret.Random(key)})
 		}
 		s.collect(item, level)
 	}
@@ -118,7 +135,7 @@ func (s *secrets) collect(v Value, inherited secrecy) {
 	case marked:
 		s.add(v.text)
 	case named:
-		*s = append(*s, claim{v.text, standings[v.look]})
+		*s = append(*s, claim{text: v.text, standing: standings[v.look]})
 	}
 	if v.mayBeDocument() && (level == marked || secret.Hinted(v.text)) {
 		if doc, ok := v.embedded(); ok {

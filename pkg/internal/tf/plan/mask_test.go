@@ -55,6 +55,10 @@ func TestMasking(t *testing.T) {
 			"echo >\"at §\"\nsecrets >§"},
 		"a block beside a sensitive one": {testbed.PlanJSON(created(`{"set":[{"name":"a"}],"set_sensitive":[{"name":"b"}]}`, `"after_sensitive":{"set_sensitive":true}`)),
 			"set[0].name >\"a\"\nset_sensitive >§"},
+		"a generated value in a header": {testbed.PlanJSON(created(`{"custom_header":[{"name":"X-Origin-Verify","value":"aB3dE5fG7hJ9kL1mN0pQ"}],` +
+			`"allowed_headers":["X-Amz-Content-Sha256"],"headers":{"Accept":"application/json"},"response_headers_policy_id":"67f7725c-6f97-4210-82d7-5512b31e9d03"}`)),
+			"allowed_headers >[\"X-Amz-Content-Sha256\"]\ncustom_header[0].name >\"X-Origin-Verify\"\ncustom_header[0].value >§\nheaders.Accept >\"application/json\"\n" +
+				"response_headers_policy_id >\"67f7725c-6f97-4210-82d7-5512b31e9d03\""},
 		"an attribute named environment": {testbed.PlanJSON(created(`{"environment":"prod-eu"}`)), `environment >"prod-eu"`},
 		"user data and chart values":     {testbed.PlanJSON(created(`{"user_data":"login x y"}`), testbed.ChangeJSON("helm_release.a", "create", `"after":{"values":["a: b"]}`)), "user_data >§\nvalues >§"},
 		"a marked document echoed in another": {testbed.PlanJSON(testbed.ChangeJSON("a.c", "no-op", `"before":{"x":"{\"a\":\"plain\"}"},"before_sensitive":{"x":true}`),
@@ -83,4 +87,16 @@ func TestHiddenValuesLeaveNames(t *testing.T) {
 	plans, err := Parse(strings.NewReader(testbed.PlanJSON(created(`{"name":"x"}`))), Options{Secrets: &secret.Set{}, HideValues: true})
 	testbed.Must(t, err)
 	testbed.Equal(t, "diff", shown(plans[0]), "name >")
+}
+
+func TestARemarkHidesTheKeysOfASensitiveMap(t *testing.T) {
+	secrets := &secret.Set{}
+	plans, err := Parse(strings.NewReader(testbed.WithFields(
+		testbed.PlanJSON(created(`{"users":{"alice":"x","owner":"y"}}`, `"after_sensitive":{"users":true}`)),
+		`"variables":{"v":{"value":{"acme-corp":"z"}}}`, `"configuration":{"root_module":{"variables":{"v":{"sensitive":true}}}}`,
+	)), Options{Secrets: secrets})
+	testbed.Must(t, err)
+	remarks := plans[0].Remarks(secrets, func(text string) bool { return text == "owner" })
+	testbed.Equal(t, "remark", remarks.Mask("alice of acme-corp is no owner"), "(sensitive) of (sensitive) is no owner")
+	testbed.Equal(t, "other text", secrets.Scrub("acme-corp"), "acme-corp")
 }

@@ -81,7 +81,7 @@ func (b builder) build(doc *document) error {
 	b.plan.EngineName, b.plan.Log = doc.engineName(), doc.log
 	b.addChecks(doc.checks)
 	b.plan.Outline = outlineOf(doc.configuration.field("root_module"))
-	b.plan.Callers = doc.callers
+	b.plan.Callers, b.plan.markedKeys = doc.callers, doc.markedKeys
 	b.plan.providers = providersOf(doc.configuration)
 	var values []Value
 	for _, variable := range doc.variables.fields() {

@@ -36,6 +36,8 @@ type Plan struct {
 	ValuesHidden bool
 	// Variables are the root's input values, as an object.
 	Variables Value
+	// markedKeys are the keys of the sensitive maps.
+	markedKeys map[string]bool
 	// Outline is nil if the plan does not describe its configuration.
 	Outline *Outline
 

@@ -17,9 +17,15 @@ type Remarks struct {
 	instances, blocks map[string][]*Resource
 }
 
-// Remarks takes the secrets that the plan was parsed with.
-func (p *Plan) Remarks(secrets *secret.Set) Remarks {
+// Remarks takes the secrets that the plan was parsed with. The keys of sensitive maps are hidden too, but for
+// those that the program's own source has, which anyone can read.
+func (p *Plan) Remarks(secrets *secret.Set, inSource func(string) bool) Remarks {
 	r := Remarks{secrets.Clone(), map[string][]*Resource{}, map[string][]*Resource{}}
+	for key := range p.markedKeys {
+		if !inSource(key) {
+			r.hidden.Add(key)
+		}
+	}
 	for _, resource := range slices.Concat(p.Resources, p.Reads, p.outputs) {
 		m := newMasker(resource.options, resource.sides)
 		r.learn(m, resource.before, false)
