@@ -30,9 +30,7 @@ var generated = regexp.MustCompile(`(?s)<!-- (\w+): (\S+) -->\n.*?<!-- end -->`)
 
 func TestDocsShowRealOutput(t *testing.T) {
 	t.Parallel()
-	pages, err := filepath.Glob(testbed.ProjectPath("docs", "*.md"))
-	testbed.Must(t, err)
-	for _, page := range append(pages, testbed.ProjectPath("README.md")) {
+	for _, page := range manualPages(t) {
 		text := testbed.ReadFile(t, page)
 		want := generated.ReplaceAllStringFunc(text, func(section string) string {
 			match := generated.FindStringSubmatch(section)
