@@ -36,7 +36,7 @@ func TestDocsShowRealOutput(t *testing.T) {
 			match := generated.FindStringSubmatch(section)
 			return "<!-- " + match[1] + ": " + match[2] + " -->\n" + example(t, match[1], match[2]) + "<!-- end -->"
 		})
-		if *update {
+		if *update && want != text { // other tests rewrite other pages meanwhile
 			testbed.Must(t, os.WriteFile(page, []byte(want), 0o644))
 		} else {
 			testbed.Equal(t, filepath.Base(page)+", which -update rewrites", text, want)

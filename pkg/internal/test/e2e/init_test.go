@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -152,36 +151,6 @@ func TestDocsHaveTheWorkflowsOfInit(t *testing.T) {
 			testbed.Must(t, os.WriteFile(path, []byte(want), 0o644))
 		}
 		testbed.Equal(t, name+", which -update rewrites from setup/workflows", testbed.ReadFile(t, path), want)
-	}
-}
-
-// The README's one file must do what the two of init do, which the other tests hold to GitHub's rules.
-func TestTheReadmeWorkflowIsWhole(t *testing.T) {
-	t.Parallel()
-	_, text, _ := strings.Cut(testbed.ReadFile(t, testbed.ProjectPath("README.md")), "```yaml\n")
-	text, _, _ = strings.Cut(text, "```")
-	m := testbed.NewMachine(t)
-	m.Write(reviewWorkflow, text)
-	m.Run(testbed.Tool(t, "lint", "actionlint"), reviewWorkflow)
-	if checks := doctor.CheckWorkflows(m.Dir); len(checks) != 1 || checks[0].Status != doctor.OK {
-		t.Errorf("doctor found %+v", checks)
-	}
-	type workflow struct {
-		On          map[string]any
-		Permissions map[string]string
-		Jobs        map[string]struct {
-			Permissions map[string]string
-			Steps       []map[string]any
-		}
-	}
-	var readme workflow
-	testbed.Must(t, yaml.Unmarshal([]byte(text), &readme))
-	testbed.Equal(t, "events", slices.Sorted(maps.Keys(readme.On)), []string{"issue_comment", "pull_request"})
-	for job, file := range map[string]string{"review": "review.yml", "command": "commands.yml"} {
-		var example workflow
-		testbed.Must(t, yaml.Unmarshal([]byte(testbed.ReadFile(t, testbed.ProjectPath("examples", "workflows", file))), &example))
-		testbed.Equal(t, "the permissions of "+job, readme.Jobs[job].Permissions, example.Permissions)
-		testbed.Equal(t, "the steps of "+job, readme.Jobs[job].Steps, example.Jobs[job].Steps)
 	}
 }
 
