@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	codeBlock   = regexp.MustCompile("(?s)```.*?```")
+	fencedCode  = regexp.MustCompile("(?s)```.*?```")
 	localLink   = regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`)
 	heading     = regexp.MustCompile(`(?m)^#+ (.+)$`)
 	punctuation = regexp.MustCompile(`[^\w -]`)
@@ -42,7 +42,7 @@ func manualPages(t *testing.T) []string {
 }
 
 func proseOf(t *testing.T, page string) string {
-	return codeBlock.ReplaceAllString(testbed.ReadFile(t, page), "")
+	return fencedCode.ReplaceAllString(testbed.ReadFile(t, page), "")
 }
 
 // anchorsOf names a page's headings as GitHub does.
