@@ -91,7 +91,7 @@ func closingTicks(text string, from, length int) int {
 	return -1
 }
 
-// OneLine spells out line breaks, terminal escapes and direction overrides, and
+// OneLine spells out line breaks, terminal escapes, spaces without width and direction overrides, and
 // breaks "##[", which a GitHub runner obeys anywhere in a line of its log.
 func OneLine(text string) string {
 	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "##[", `##\[`)
@@ -120,7 +120,8 @@ func invisible(r rune) bool {
 	if r <= unicode.MaxLatin1 {
 		return unicode.IsControl(r)
 	}
-	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	// Of the characters without width, the joiners are left alone: emoji and some scripts need them.
+	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
 }
 
 // Shorten keeps both ends of a text that has more than limit characters.

@@ -42,6 +42,7 @@ func TestOneLine(t *testing.T) {
 		"\x1b[31m":       `\u001b[31m`,
 		"\u0085\u2028":   `\u0085\u2028`,
 		"a\u202eb":       `a\u202eb`,
+		"a\u200bb":       `a\u200bb`,
 		"\xff":           "\ufffd",
 		"x ##[error]bad": `x ##\[error]bad`,
 	} {

@@ -125,8 +125,14 @@ func readable(value string) bool {
 	case len(words) == 1 && hasDigit && len(words[0]) > 5:
 		return false // as passwords are that people choose
 	}
+	// Buckets are often made unique with the account's number.
+	if at := slices.IndexFunc(words, accountNumber.MatchString); at >= 0 && len(words) > 2 {
+		words = slices.Delete(words, at, at+1)
+	}
 	return !slices.ContainsFunc(words, func(word string) bool { return !readableWord(word) })
 }
+
+var accountNumber = regexp.MustCompile(`^\d{12}$`)
 
 // isCamelCase is stricter than the test of other words, as generated values are of mixed case too.
 func isCamelCase(value string) bool {

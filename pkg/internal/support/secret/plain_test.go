@@ -18,11 +18,12 @@ func TestSettings(t *testing.T) {
 			API=https://api.example.com/v2/orders DB=shop.c9akciq32xyz.us-east-1.rds.amazonaws.com HOST=10.0.12.7
 			QUEUE=https://sqs.us-east-1.amazonaws.com/111111111111/orders BROKERS=kafka1.prod:9092,kafka2.prod:9092
 			image=111111111111.dkr.ecr.us-east-1.amazonaws.com/shop/api:9f2c1ab4e IMAGE=nginx:1.27-alpine
-			compute_type=BUILD_GENERAL1_SMALL AUTH_URL=https://login.example.com CONFIG=/etc/app/config.yaml`,
+			compute_type=BUILD_GENERAL1_SMALL AUTH_URL=https://login.example.com CONFIG=/etc/app/config.yaml
+			BUCKET=acme-logs-111111111111`,
 		false: `DB=postgres://app:wintry@db/x DB=app:wintry ADMIN=root:1234abc URL=https://example.com/?t=orchard X=hunter2
 			X=Summer-2024 X=k-91zz X=6f1c2a9e-53b7-4c1d-9a0e-7d2b8c4f1e35 X=abcd-efgh-ijkl-mnop X=123-45-6789 X=48213377
 			DB_HOST=k3j4h5g6f7d8 IMAGE=u:wintry@registry/app STRIPE_KEY=wintry-orchard DB_PW=wintry-orchard JWT=wintry-orchard
-			SLACK_HOOK_URL=https://example.com/wintry URL=https://example.com/in/a8f3k2m9q1 X=p@ss-word
+			SLACK_HOOK_URL=https://example.com/wintry URL=https://example.com/in/a8f3k2m9q1 X=p@ss-word X=key-482133770912
 			URL=https://a.s3.amazonaws.com/f?Signature=abc URL=https://a.amazonaws.com/k3j4h5g6f7d8`,
 	} {
 		for entry := range strings.FieldsSeq(entries) {
