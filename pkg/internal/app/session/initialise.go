@@ -50,7 +50,7 @@ func (s *Session) Initialise(ctx context.Context) error {
 		return nil
 	}
 	// With TF_WORKSPACE naming one that is missing, even `plan -lock=false` creates it.
-	existing, err := s.Run.Workspaces(ctx)
+	existing, err := s.workspaces(ctx)
 	if err != nil {
 		return err
 	}

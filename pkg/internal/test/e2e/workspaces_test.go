@@ -91,3 +91,15 @@ inputs = { id = dependency.net.outputs.id }`)
 	testbed.Equal(t, "workspaces", workspaceOutline(got), []string{"prod block +0 -12"})
 	testbed.Equal(t, "the state", got.Roots[0].State, lock.Digest("/app/a.tfstate.d/prod/terraform.tfstate"))
 }
+
+func TestWorkspacesAreListedWithoutHashingProviders(t *testing.T) {
+	bothEngines(t, func(t *testing.T, engine string) {
+		m := testbed.NewMachine(t)
+		m.UseArchiveProvider()
+		spy(m, engine, `[ -e .terraform.lock.hcl ] && echo "pinned $1" >>"$HOME/pinned"`)
+		m.Write("main.tf", archives("app.zip")+replaceable("1"), "terraform.tfvars", `dist = ""`)
+		review(m, 0)
+		testbed.Contains(t, testbed.ReadFile(t, m.Home+"/commands"), "workspace")
+		testbed.Equal(t, "commands with the lock file", testbed.ReadFile(t, m.Home+"/pinned"), "pinned plan\npinned show\n")
+	})
+}
