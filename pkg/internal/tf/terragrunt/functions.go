@@ -86,7 +86,7 @@ func (c *config) parent(call estimate.Call) string {
 func (c *config) getenv(call estimate.Call) estimate.Value {
 	name, exact := call.Arg(0).ExactText()
 	switch value := environ.Get(c.env, name); {
-	case exact && value != "":
+	case exact && (value != "" || slices.Contains(c.env, name+"=")): // the default is only for one that is not set
 		return estimate.Text(value)
 	case exact && len(call.Args) > 1:
 		return call.Arg(1)

@@ -31,3 +31,11 @@ inputs = { url = dependency.db.outputs.url }`,
 	testbed.Equal(t, "backend", unit.Backend.Settings, map[string]string{"bucket": "states", "key": "eu/web/tf"})
 	testbed.Equal(t, "dependencies", unit.Dependencies, []terragrunt.Dependency{{Dir: in("eu/db"), Outputs: []string{"url"}}})
 }
+
+func TestVariableThatIsSetButEmptyHidesTheDefault(t *testing.T) {
+	top := fixture.Repository(t, fixture.Files{"terragrunt.hcl": `terraform { source = "./app${get_env("SUFFIX", "-dev")}" }`})
+	reader := &terragrunt.Reader{Files: &reads.Files{Tree: filetree.Disk, Top: top}}
+	for entry, want := range map[string]string{"SUFFIX=": "app", "SUFFIX=-prod": "app-prod", "OTHER=": "app-dev"} {
+		testbed.Equal(t, entry, reader.Read(top, []string{entry}).Module, filepath.Join(top, want))
+	}
+}
