@@ -219,14 +219,25 @@ func (r *Reach) Versions(dir string) (files []string) {
 }
 
 // Watched lists the changed files that match a pattern from the repository's top, or lie in a directory that does.
+// A submodule or a link counts if a match may lie behind it.
 func (r *Reach) Watched(pattern string) (files []string) {
 	dir, _ := doublestar.SplitPattern(pattern)
-	for _, n := range r.under[dir] {
-		if pattern == "." || fspath.Covers(pattern, n.path) {
+	for _, n := range slices.Concat(r.onTheWay(dir), r.under[dir]) {
+		if pattern == "." || fspath.Covers(pattern, n.path) || n.holdsFiles && leadsThrough(pattern, n.path) {
 			files = append(files, n.file)
 		}
 	}
 	return files
+}
+
+// leadsThrough reports whether the first names of a pattern fit a directory.
+func leadsThrough(pattern, dir string) bool {
+	for ; pattern != path.Dir(pattern); pattern = path.Dir(pattern) {
+		if fspath.Fits(pattern, dir) {
+			return true
+		}
+	}
+	return false
 }
 
 // Names lists every path by which a changed file can be opened, with that file.

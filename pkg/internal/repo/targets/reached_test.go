@@ -125,13 +125,29 @@ func TestPathThatIsNotKnownHasTheRootPlanned(t *testing.T) {
 func TestWhatElseReachesARoot(t *testing.T) {
 	byWorkspace := root(`file("cfg/${terraform.workspace}.yaml")`, "").With(files{"env/p/cfg/a.yaml": ""})
 	download := root(`1`, `module "m" { source = "a/b/c" }`)
+	watching := func(pattern string) files {
+		return root(`1`, "").With(files{
+			".plangate.yml": "roots: [{dir: env/p, watch: ['" + pattern + "']}]", "lib/now": "->../v1", "v1/src/a.py": "", "v2/src/a.py": "",
+		})
+	}
+	retargeted := files{"lib/now": "->../v2"}
+	generating := func(condition string) files {
+		return root(condition+` ? file("../../a") : ""`, "").
+			With(files{"env/p/terragrunt.hcl": "generate \"g\" {\n path = \"g.json\"\n contents = \"1\"\n}"})
+	}
 	check(t, map[string]layout{
-		"any workspace's file":      {byWorkspace, files{"env/p/cfg/prod.yaml": ""}, "env/p"},
-		"not another ending":        {byWorkspace, files{"env/p/cfg/prod.txt": "", "other.yaml": ""}, ""},
-		"a download's own files":    {download, files{"env/p/teams.yaml": ""}, "env/p"},
-		"not those of other roots":  {download.With(files{"env/p/q/main.tf": bare}), files{"env/p/q/a.yaml": "", "b.yaml": ""}, ""},
-		"a link that is retargeted": {root(`file("x/a")`, "").With(files{"env/p/x": "->../../y", "y": "->one"}), files{"y": "->two"}, "env/p"},
-		"a link that leads up":      {root(`file("up/up/a")`, "").With(files{"env/p/up": "->."}), files{"env/p/a": ""}, "env/p"},
+		"a link on the way to what is watched": {watching("lib/now/src/**"), retargeted, "env/p"},
+		"a link among what is watched":         {watching("lib/*/src/*.py"), retargeted, "env/p"},
+		"not a link beside what is watched":    {watching("lib/*.py"), retargeted, ""},
+		"a generated file exists":              {generating(`fileexists("g.json")`), files{"a": ""}, "env/p"},
+		"a generated file is in a set":         {generating(`length(fileset(".", "*.json")) > 0`), files{"a": ""}, "env/p"},
+		"not in a set that it does not fit":    {generating(`length(fileset(".", "*.yaml")) > 0`), files{"a": ""}, ""},
+		"any workspace's file":                 {byWorkspace, files{"env/p/cfg/prod.yaml": ""}, "env/p"},
+		"not another ending":                   {byWorkspace, files{"env/p/cfg/prod.txt": "", "other.yaml": ""}, ""},
+		"a download's own files":               {download, files{"env/p/teams.yaml": ""}, "env/p"},
+		"not those of other roots":             {download.With(files{"env/p/q/main.tf": bare}), files{"env/p/q/a.yaml": "", "b.yaml": ""}, ""},
+		"a link that is retargeted":            {root(`file("x/a")`, "").With(files{"env/p/x": "->../../y", "y": "->one"}), files{"y": "->two"}, "env/p"},
+		"a link that leads up":                 {root(`file("up/up/a")`, "").With(files{"env/p/up": "->."}), files{"env/p/a": ""}, "env/p"},
 		"up from behind a link": {
 			root(`1`, `data "local_file" "f" { filename = "x/../a" }`).With(files{"env/p/x": "->../../one/two", "one/two/b": ""}),
 			files{"one/a": ""}, "env/p",

@@ -70,7 +70,7 @@ func (f *fileFunctions) call(call estimate.Call) (estimate.Value, bool) {
 
 func (f *fileFunctions) exists(name estimate.Value, where hcl.Range) estimate.Value {
 	files, _ := f.Open(f.dirs, name, where)
-	if _, exact := name.Exact(); !exact || len(files) != 1 || !fspath.Within(f.Top, files[0]) {
+	if _, exact := name.Exact(); !exact || len(files) != 1 || !fspath.Within(f.Top, files[0]) || f.written[files[0]] != nil {
 		return estimate.Text(estimate.Confined)
 	}
 	_, exists := filetree.Stat(f.Tree, files[0])

@@ -177,6 +177,11 @@ const (
 
 // matching lists the files that a read with a pattern covers, and reports whether that is all of them.
 func (r *Recorder) matching(read Read) (files []string, whole bool) {
+	for generated := range r.written {
+		if fspath.Within(read.Path, generated) && read.Covers(fspath.Relative(read.Path, generated), false) {
+			return nil, false // the tree does not show it
+		}
+	}
 	levels := maxVisited
 	if read.Kind == Glob && !strings.Contains(read.Pattern, "**") {
 		levels = strings.Count(read.Pattern, "/")
