@@ -20,10 +20,7 @@ func (m *markdown) writeGraph() {
 	var links []report.Link
 	for _, root := range m.roots {
 		for _, cause := range root.Causes {
-			deep := slices.ContainsFunc(cause.Links, func(a report.Link) bool {
-				return slices.ContainsFunc(cause.Links, func(b report.Link) bool { return a.To == b.From })
-			})
-			if deep && len(links) <= maxGraphLinks {
+			if len(links) <= maxGraphLinks && isDeep(cause.Links) {
 				links = addLinks(links, cause.Links)
 			}
 		}
@@ -53,11 +50,21 @@ func (m *markdown) writeGraph() {
 	m.fold(title, func() { m.block(fence("mermaid", lines)) })
 }
 
+// isDeep reports whether one link starts where another ends.
+func isDeep(links []report.Link) bool {
+	starts := map[string]bool{}
+	for _, link := range links {
+		starts[link.From] = true
+	}
+	return slices.ContainsFunc(links, func(link report.Link) bool { return starts[link.To] })
+}
+
+// addLinks keeps one link more than is drawn, which tells that the graph is only a part.
 func addLinks(links, more []report.Link) []report.Link {
 	for _, link := range more {
 		if at := slices.IndexFunc(links, func(l report.Link) bool { return l.From == link.From && l.To == link.To }); at >= 0 {
 			links[at].Count += link.Count
-		} else {
+		} else if len(links) <= maxGraphLinks {
 			links = append(links, link)
 		}
 	}

@@ -16,6 +16,9 @@ type Cause struct {
 	Where      Location
 	Follows    []*plan.Resource
 	Links      []report.Link
+
+	// linkAt finds a link by the blocks at its ends.
+	linkAt map[[2]string]int
 }
 
 // CauseOf returns the cause that a replaced resource is, or follows from.
@@ -49,7 +52,7 @@ func (e *Explanation) ReportCauses() []report.Cause {
 
 func (e *Explanation) findCauses() {
 	most := len(e.in.Plan.Resources)
-	l := &linker{Explanation: e, nodes: make(map[*plan.Resource]*node, most)}
+	l := &linker{Explanation: e, nodes: make(map[*plan.Resource]*node, most), shortlists: map[argument]*shortlist{}}
 	e.causeOf = make(map[*plan.Resource]*Cause, most)
 	counted := make(map[*node]bool, most)
 	for _, r := range e.in.Plan.Resources {
@@ -57,7 +60,7 @@ func (e *Explanation) findCauses() {
 			continue
 		}
 		n := l.node(r, "")
-		root := n.root()
+		root := n.root
 		cause := e.causeOf[root.Resource]
 		if cause == nil {
 			cause = &Cause{Resource: root.Resource, Attributes: root.own, Where: e.locateChange(root.Resource, root.own)}
@@ -77,9 +80,13 @@ func (e *Explanation) findCauses() {
 }
 
 func (c *Cause) link(from, to string) {
-	at := slices.IndexFunc(c.Links, func(link report.Link) bool { return link.From == from && link.To == to })
-	if at < 0 {
-		at = len(c.Links)
+	if c.linkAt == nil {
+		c.linkAt = map[[2]string]int{}
+	}
+	ends := [2]string{from, to}
+	at, known := c.linkAt[ends]
+	if !known {
+		at, c.linkAt[ends] = len(c.Links), len(c.Links)
 		c.Links = append(c.Links, report.Link{From: from, To: to})
 	}
 	c.Links[at].Count++

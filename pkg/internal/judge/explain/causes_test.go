@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/plangate/plangate/pkg/internal/judge/trace"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -58,6 +60,36 @@ func TestCauses(t *testing.T) {
 		}
 		testbed.Equal(t, name, got, c.want)
 	}
+}
+
+func TestEachOfManyInstancesFollowsTheOneWhoseIDItHeld(t *testing.T) {
+	const outline = `"configuration":{"root_module":{"resources":[
+		{"address":"net.a","expressions":{"range":{"constant_value":"new"}}},
+		{"address":"vm.x","expressions":{"net":{"references":["net.a","each.key"]}}}]}}`
+	const count = 2 * trace.Many
+	var changes []string
+	want := map[string][]string{}
+	for i := range count {
+		// The ID net-1 is also the start of net-10.
+		network, machine := fmt.Sprintf(`net.a["n%d"]`, i), fmt.Sprintf(`vm.x["v%d"]`, count-i)
+		changes = append(changes,
+			replaced(network, "range", fmt.Sprintf(`{"id":"net-%d","range":"old"}`, i), `{"id":"?","range":"new"}`),
+			replaced(machine, "net", fmt.Sprintf(`{"net":["nets/net-%d/main"]}`, i), `{"net":"?"}`))
+		want[network] = []string{machine}
+	}
+	changes = append(changes, replaced(`vm.x["stranger"]`, "net", `{"net":"subnet-1"}`, `{"net":"?"}`))
+	want[`vm.x["stranger"]`] = nil
+
+	why := New(Input{Plan: parse(t, testbed.WithFields(testbed.PlanJSON(changes...), outline))})
+	got := map[string][]string{}
+	for _, cause := range why.ReportCauses() {
+		got[cause.Address] = cause.Follows
+	}
+	testbed.Equal(t, "causes", got, want)
+
+	l, machine := &linker{Explanation: why, shortlists: map[argument]*shortlist{}}, why.Resource(`vm.x["v1"]`)
+	first, second := l.trace(machine, "net"), l.trace(machine, "net")
+	testbed.Equal(t, "alternatives tried", []int{len(first.Sources), len(second.Sources)}, []int{count, 4})
 }
 
 func TestACauseNamesItsLineAndWhereTheValueComesFrom(t *testing.T) {

@@ -12,24 +12,26 @@ import (
 // A node is a changed resource in the graph of what changes what.
 type node struct {
 	*plan.Resource
-	// parent is nil for a cause.
-	parent *node
+	// parent is nil for a cause, and root is the cause at the top.
+	parent, root *node
 	// own are the attributes that nothing upstream explains, and inputs what goes into them.
 	own    []report.Attribute
 	inputs map[trace.Source]bool
 	busy   bool
 }
 
-func (n *node) root() *node {
-	for n.parent != nil {
-		n = n.parent
+// settle ends the search for a node's parent, which has settled before it.
+func (n *node) settle() {
+	n.busy, n.root = false, n
+	if n.parent != nil {
+		n.root = n.parent.root
 	}
-	return n
 }
 
 type linker struct {
 	*Explanation
-	nodes map[*plan.Resource]*node
+	nodes      map[*plan.Resource]*node
+	shortlists map[argument]*shortlist
 	// renewed finds a replaced resource by an old ID of its own, if no other had that ID. It is made when first needed.
 	renewed map[uint64]*plan.Resource
 }
@@ -39,9 +41,9 @@ func (l *linker) node(r *plan.Resource, used string) *node {
 	if n := l.nodes[r]; n != nil {
 		return n
 	}
-	n := &node{Resource: r, own: relevant(r, used), inputs: map[trace.Source]bool{}, busy: true}
+	n := &node{Resource: r, own: relevant(r, used), busy: true}
 	l.nodes[r] = n
-	defer func() { n.busy = false }()
+	defer n.settle()
 	switch r.Reason {
 	case "replace_because_tainted", "replace_by_request":
 		return n
@@ -59,7 +61,7 @@ func (l *linker) node(r *plan.Resource, used string) *node {
 	var lastName string
 	var lastTrace trace.Result
 	for _, attribute := range n.own {
-		traced := l.tracer.Attribute(r.Address, attribute.Path)
+		traced := l.trace(r, attribute.Path)
 		// The elements of a long list mostly have one answer, and each search reads the whole list.
 		if name := plan.TopAttribute(attribute.Path); name != lastName || !reflect.DeepEqual(traced, lastTrace) {
 			upstream, lastName, lastTrace = l.upstream(r, attribute, traced), name, traced
@@ -75,11 +77,11 @@ func (l *linker) node(r *plan.Resource, used string) *node {
 		}
 	}
 	// What would replace it even with the upstream change undone makes it a cause of its own.
-	if parent != nil && !slices.ContainsFunc(traces, func(traced trace.Result) bool { return l.independent(traced, parent.root()) }) {
+	if parent != nil && !slices.ContainsFunc(traces, func(traced trace.Result) bool { return l.independent(traced, parent.root) }) {
 		n.parent = parent
 		return n
 	}
-	n.parent, n.own = nil, unexplained
+	n.parent, n.own, n.inputs = nil, unexplained, map[trace.Source]bool{}
 	for _, traced := range traces {
 		for _, s := range inputsOf(traced) {
 			n.inputs[s] = true
@@ -174,10 +176,7 @@ func (l *linker) upstream(r *plan.Resource, attribute report.Attribute, traced t
 		if s.Kind != trace.Resource || upstream == nil || upstream == r {
 			continue
 		}
-		was, will := upstream.Before(), upstream.After()
-		if s.Attribute != "" {
-			was, will = was.Field(s.Attribute), will.Field(s.Attribute)
-		}
+		was, will := sidesAt(upstream, s.Attribute)
 		somethingNew = somethingNew || upstream.Action == report.Create
 		switch {
 		case !changes(upstream), was.Equal(will), !will.Known() && after.Known() && s.Attribute != "":
@@ -211,21 +210,45 @@ func oneResource(sources []trace.Source) bool {
 	return len(sources) > 0 && !slices.ContainsFunc(sources, func(s trace.Source) bool { return s.Name != sources[0].Name })
 }
 
-// proves reports whether a value held the upstream's old attribute, and will hold its new one.
-func proves(upstream *plan.Resource, attribute string, before, after plan.Value) bool {
+// sidesAt gives an attribute before and after the change, or without a name the whole object.
+func sidesAt(r *plan.Resource, attribute string) (was, will plan.Value) {
+	if attribute == "" {
+		return r.Before(), r.After()
+	}
+	return r.Before().Field(attribute), r.After().Field(attribute)
+}
+
+// A difference is a changed value that another resource may hold.
+type difference struct {
+	was, will plan.Value
+	// inner is set for a field of an attribute.
+	inner bool
+}
+
+// differences lists what changes in an attribute, or without a name in those that identify a resource.
+func differences(r *plan.Resource, attribute string) (found []difference) {
 	names := []string{attribute}
 	if attribute == "" {
 		names = identifiers
 	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		was, will := upstream.Before().Field(name), upstream.After().Field(name)
-		if fields := will.Fields(); len(fields) > 0 {
-			return slices.ContainsFunc(fields, func(field string) bool {
-				old, planned := was.Field(field), will.Field(field)
-				return !old.Equal(planned) && before.Mentions(old) && after.Mentions(planned)
-			})
+	for _, name := range names {
+		was, will := sidesAt(r, name)
+		if len(will.Fields()) == 0 && !was.Equal(will) {
+			found = append(found, difference{was: was, will: will})
 		}
-		return !was.Equal(will) && before.Mentions(was) && (after.Mentions(will) || !after.Known() && !will.Known())
+		for _, field := range will.Fields() {
+			if old, planned := was.Field(field), will.Field(field); !old.Equal(planned) {
+				found = append(found, difference{was: old, will: planned, inner: true})
+			}
+		}
+	}
+	return found
+}
+
+// proves reports whether a value held the upstream's old attribute, and will hold its new one.
+func proves(upstream *plan.Resource, attribute string, before, after plan.Value) bool {
+	return slices.ContainsFunc(differences(upstream, attribute), func(d difference) bool {
+		return before.Mentions(d.was) && (after.Mentions(d.will) || !d.inner && !after.Known() && !d.will.Known())
 	})
 }
 

@@ -36,14 +36,19 @@ func replaced(name, forcing, before, after string) string {
 // explaining explains a plan. With no text for main.tf, the configuration is not at hand.
 func explaining(t *testing.T, mainTF string, changes ...string) *Explanation {
 	t.Helper()
-	plans, err := plan.Parse(strings.NewReader(testbed.PlanJSON(changes...)), plan.Options{Secrets: &secret.Set{}})
-	testbed.Must(t, err)
-	in := Input{Plan: plans[0]}
+	in := Input{Plan: parse(t, testbed.PlanJSON(changes...))}
 	if mainTF != "" {
 		in.Module = load(t, mainTF)
 		in.Top = in.Module.Dir
 	}
 	return New(in)
+}
+
+func parse(t *testing.T, planJSON string) *plan.Plan {
+	t.Helper()
+	plans, err := plan.Parse(strings.NewReader(planJSON), plan.Options{Secrets: &secret.Set{}})
+	testbed.Must(t, err)
+	return plans[0]
 }
 
 func load(t *testing.T, mainTF string) *source.Module {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
@@ -81,13 +80,14 @@ func elementsInWords(elements []explain.Element) string {
 
 // keyedMoves is empty unless every element has a plain string of its own to serve as its key.
 func keyedMoves(shift explain.Shift) string {
-	var blocks, keys []string
+	var blocks []string
+	taken := map[string]bool{}
 	for _, element := range shift.Stay {
 		key := element.Label
-		if !strings.HasPrefix(key, `"`) || strings.Contains(key+element.Address, secret.Placeholder) || slices.Contains(keys, key) {
+		if !strings.HasPrefix(key, `"`) || strings.Contains(key+element.Address, secret.Placeholder) || taken[key] {
 			return ""
 		}
-		keys = append(keys, key)
+		taken[key] = true
 		to := shift.List.String() + "[" + hclString(key) + "]"
 		blocks = append(blocks, explain.MovedBlock{From: element.Address, To: to}.String())
 	}

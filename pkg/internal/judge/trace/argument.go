@@ -25,7 +25,7 @@ func (f frame) argument(block string, path []string) (v value, where hcl.Range, 
 	case len(blocks) > 0:
 		return value{}, hcl.Range{}, false
 	case f.scope.declares(block):
-		v, set = f.inOutline(f.scope.outline.Blocks[block], path)
+		v, set = f.inOutline(block, path)
 		return v, hcl.Range{}, set
 	}
 	return blind, hcl.Range{}, false
@@ -95,15 +95,34 @@ func (f frame) inNested(block *hclsyntax.Block, path []string) (value, hcl.Range
 	return opaque(around, v), where, set
 }
 
+// An outlinedArgument has one trace for all instances of its block, as an outline does not show what their keys choose.
+type outlinedArgument struct {
+	scope       *scope
+	block, name string
+	// counted and keyed say whether count and each are bound.
+	counted, keyed bool
+}
+
 // inOutline has only references, and cannot tell which of them the expression chooses.
-func (f frame) inOutline(arguments map[string][]string, path []string) (value, bool) {
+func (f frame) inOutline(block string, path []string) (value, bool) {
+	arguments := f.scope.outline.Blocks[block]
+	key := outlinedArgument{scope: f.scope, block: block}
+	_, key.counted = f.bound["count"]
+	_, key.keyed = f.bound["each"]
+	var names []string
+	if len(path) == 0 {
+		names = slices.DeleteFunc(slices.Sorted(maps.Keys(arguments)), func(name string) bool { return slices.Contains(metaArguments, name) })
+	} else if _, set := arguments[path[0]]; set {
+		key.name, names = path[0], path[:1]
+	}
+	if len(names) == 0 {
+		return value{}, false
+	}
+	if v, known := f.scope.outlined[key]; known {
+		return v, true
+	}
 	var parts []value
-	set := false
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if len(path) == 0 && slices.Contains(metaArguments, name) || len(path) > 0 && path[0] != name {
-			continue
-		}
-		set = true
+	for _, name := range names {
 		for _, reference := range arguments[name] {
 			if traversal := f.scope.traversal(reference); traversal == nil {
 				parts = append(parts, blind)
@@ -112,7 +131,11 @@ func (f frame) inOutline(arguments map[string][]string, path []string) (value, b
 			}
 		}
 	}
-	return maybe(opaque(parts...)), set
+	v := maybe(opaque(parts...))
+	if len(v.sources) >= Many {
+		f.scope.outlined[key] = v
+	}
+	return v, true
 }
 
 // traversal parses a reference once for all instances. It is nil for one that is not understood.

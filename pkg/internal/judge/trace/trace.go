@@ -59,11 +59,15 @@ type Source struct {
 	Argument bool
 }
 
+// Many is the number of sources from which a list is worth cutting down or sharing.
+const Many = 32
+
 // Result is where an attribute is set, and all that goes into it, outermost first.
 type Result struct {
 	// Set is false if the configuration leaves the attribute to the provider.
-	Set     bool
-	Range   hcl.Range
+	Set   bool
+	Range hcl.Range
+	// Sources may be shared with other results, and must not be changed.
 	Sources []Source
 	// Narrowed is set if the value is only a part of what Range sets.
 	Narrowed bool
@@ -86,7 +90,9 @@ type Tracer struct {
 	// deferred has the data sources, without their own key, that are read during the apply.
 	deferred   map[string]bool
 	traversals map[string]hcl.Traversal
-	depth      int
+	// outlined has the long results of inOutline.
+	outlined map[outlinedArgument]value
+	depth    int
 }
 
 // New prepares to trace. The module is nil when the configuration is not at hand.
@@ -97,6 +103,7 @@ func New(p *plan.Plan, module *source.Module, downloads *source.Downloads, varFi
 		instances:  map[string][]address.Step{},
 		deferred:   map[string]bool{},
 		traversals: map[string]hcl.Traversal{},
+		outlined:   map[outlinedArgument]value{},
 	}
 	t.root = t.newScope(nil, address.Step{}, module, p.Outline)
 	seen := map[string]bool{}
@@ -197,8 +204,10 @@ func (t *Tracer) Ignores(of address.Address, attribute string) bool {
 
 func (f frame) trace(block string, path []string) Result {
 	v, where, set := f.argument(block, path)
-	result := Result{Set: set, Range: where, Narrowed: v.narrowed}
-	result.Sources = slices.Concat(f.scope.pins, v.all())
+	result := Result{Set: set, Range: where, Narrowed: v.narrowed, Sources: v.all()}
+	if len(f.scope.pins) > 0 {
+		result.Sources = slices.Concat(f.scope.pins, result.Sources)
+	}
 	return result
 }
 

@@ -32,17 +32,25 @@ type value struct {
 var blind = value{sources: []Source{{Kind: Blind}}}
 
 func opaque(values ...value) value {
-	var v value
-	for _, part := range values {
-		v.sources = append(v.sources, part.all()...)
+	lists := make([][]Source, len(values))
+	for i, part := range values {
+		lists[i] = part.all()
 	}
-	v.sources = distinct(v.sources)
-	return v
+	return value{sources: joined(lists...)}
+}
+
+// joined hands a list on as it is where the others are empty, so that instances can share a long one.
+func joined(lists ...[]Source) []Source {
+	lists = slices.DeleteFunc(lists, func(list []Source) bool { return len(list) == 0 })
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	return distinct(slices.Concat(lists...))
 }
 
 // distinct keeps values that build on each other from doubling their sources at each step. Short lists are not worth it.
 func distinct(sources []Source) []Source {
-	if len(sources) < 32 {
+	if len(sources) < Many {
 		return sources
 	}
 	seen := make(map[Source]bool, len(sources))
@@ -136,9 +144,7 @@ func (v value) isNull() bool {
 
 // via puts sources in front of the value's own.
 func (v value) via(sources ...Source) value {
-	if len(sources) > 0 {
-		v.sources = distinct(slices.Concat(sources, v.sources))
-	}
+	v.sources = joined(sources, v.sources)
 	return v
 }
 
@@ -182,7 +188,11 @@ func oneOf(choices []value, fallback value) value {
 }
 
 func maybe(v value) value {
-	sources := slices.Clone(v.all())
+	sources := v.all()
+	if !slices.ContainsFunc(sources, func(s Source) bool { return !s.Maybe }) {
+		return value{sources: sources}
+	}
+	sources = slices.Clone(sources)
 	for i := range sources {
 		sources[i].Maybe = true
 	}

@@ -66,47 +66,11 @@ func TestLargePlanKeepsItsOrderAndItsOneCause(t *testing.T) {
 	testbed.Equal(t, "the same report on one core", alone.Stdout == first.Stdout, true)
 }
 
-// policyPlan writes updates that each give a policy of three statements one more action. Every hundredth gains a wildcard.
-func policyPlan(t testing.TB, path string, updates int) {
-	values := func(n int, action string) testbed.Object {
-		name := fmt.Sprintf("svc%05d", n)
-		policy, err := json.Marshal(testbed.Object{"Version": "2012-10-17", "Statement": []testbed.Object{
-			{"Effect": "Allow", "Action": []string{"s3:GetObject", "s3:PutObject", action}, "Resource": []string{"arn:aws:s3:::" + name, "arn:aws:s3:::" + name + "/*"}},
-			{"Effect": "Allow", "Action": []string{"sqs:ReceiveMessage", "sqs:DeleteMessage"}, "Resource": "arn:aws:sqs:us-east-1:111111111111:" + name},
-			{"Effect": "Deny", "Action": "s3:*", "Resource": "*", "Condition": testbed.Object{"Bool": testbed.Object{"aws:SecureTransport": "false"}}},
-		}})
-		testbed.Must(t, err)
-		arn := "arn:aws:iam::111111111111:policy/" + name
-		return testbed.Object{"arn": arn, "id": arn, "name": name, "path": "/", "policy": string(policy)}
-	}
-	var changes, prior, planned []testbed.Object
-	for n := range updates {
-		before, after := values(n, "s3:GetObjectTagging"), values(n, map[bool]string{true: "s3:*", false: "s3:ListBucket"}[n%100 == 0])
-		entry := func(field string, value any) testbed.Object {
-			return testbed.Object{
-				"address": fmt.Sprintf("aws_iam_policy.service[%q]", before["name"]), "index": before["name"],
-				"mode": "managed", "type": "aws_iam_policy", "name": "service", field: value,
-			}
-		}
-		changes = append(changes, entry("change", testbed.Object{"actions": []string{"update"}, "before": before, "after": after}))
-		prior, planned = append(prior, entry("values", before)), append(planned, entry("values", after))
-	}
-	module := func(resources []testbed.Object) testbed.Object {
-		return testbed.Object{"root_module": testbed.Object{"resources": resources}}
-	}
-	whole, err := json.Marshal(testbed.Object{
-		"format_version": "1.2", "resource_changes": changes, "planned_values": module(planned),
-		"prior_state": testbed.Object{"values": module(prior)},
-	})
-	testbed.Must(t, err)
-	testbed.Must(t, os.WriteFile(path, whole, 0o600))
-}
-
 // BenchmarkChangedPolicies compares a review of 10,000 changed policies with one of 10,000 replacements.
 func BenchmarkChangedPolicies(b *testing.B) {
 	m := testbed.NewMachine(b)
 	growPlan(b, m.Path("replacements.json"), 10_000)
-	policyPlan(b, m.Path("policies.json"), 10_000)
+	shape{change: policyChange}.write(b, m.Path("policies.json"), 10_000)
 	syscall.Sync()
 	var replacements, policies sample
 	for b.Loop() {

@@ -82,28 +82,3 @@ func BenchmarkEightRoots(b *testing.B) {
 	b.ReportMetric(ours.Seconds()/float64(rounds*b.N), "s/plangate")
 	b.ReportMetric(float64(ours)/float64(loop), "ratio")
 }
-
-// BenchmarkLargeRefactorings reviews plans in which thousands of objects could be matched with each other, at two sizes.
-func BenchmarkLargeRefactorings(b *testing.B) {
-	m := testbed.NewMachine(b)
-	sizes := []int{1000, 4000}
-	for _, size := range sizes {
-		var changes []string
-		for i := range size {
-			name := fmt.Sprintf(`{"name":"r%d"}`, i)
-			changes = append(changes,
-				testbed.ChangeJSON(fmt.Sprintf("module.old[%d].a.b", i), "delete", `"before":`+name),
-				testbed.ChangeJSON(fmt.Sprintf(`module.new["k%d"].a.b`, i), "create", `"after":`+name),
-				testbed.ChangeJSON(fmt.Sprintf("c.list%d[0]", i), "delete,create", `"before":{"v":"x"},"after":{"v":"y"},"replace_paths":[["v"]]`),
-				testbed.ChangeJSON(fmt.Sprintf("c.list%d[1]", i), "delete", `"before":{"v":"y"}`))
-		}
-		m.Write(fmt.Sprint(size), testbed.PlanJSON(changes...))
-	}
-	var spent [2]time.Duration
-	for b.Loop() {
-		for i, size := range sizes {
-			spent[i] += timed(func() { m.Expect(2, plangate, "review", "--format=markdown", "--plan", fmt.Sprint(size)) })
-		}
-	}
-	b.ReportMetric(float64(spent[1])/float64(spent[0]), "times-for-4x")
-}
