@@ -32,6 +32,7 @@ test-release:
 bench:
 	scripts/tools terraform
 	scripts/tools test
+	scripts/tools cache
 	scripts/tools bench
 	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./pkg/internal/test/e2e
 
@@ -40,4 +41,4 @@ lint:
 	go vet -tags image,release ./...
 	$(LINT)/golangci-lint run
 	PATH="$(LINT):$$PATH" actionlint .github/workflows/*.yml examples/workflows/*.yml
-	$(LINT)/shellcheck .ci/run native/install $(filter-out scripts/record-hazards,$(wildcard scripts/*))
+	$(LINT)/shellcheck .ci/run native/install native/cache native/common $(filter-out scripts/record-hazards,$(wildcard scripts/*))

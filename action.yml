@@ -10,7 +10,7 @@ inputs:
     description: The token for the comment, the status and the label. It never reaches the engine.
     default: ${{ github.token }}
   command:
-    description: One of review, roots, merge, verify, ready, drift, recheck and lock-release. By default, what the event calls for.
+    description: One of review, roots, merge, verify, ready, drift, recheck, lock-release and install. By default, what the event calls for.
   working-directory:
     description: The root module's directory, or several, one a line. By default, every root module that the pull request reaches.
   recursive:
@@ -69,6 +69,8 @@ inputs:
     description: With the command verify, true also stops at any create or update that differs from the reviewed one.
   timeout:
     description: With the command ready, how long to wait. The default is that of the settings, or 20m.
+  cache:
+    description: With the native action, false keeps plangate, engines and providers out of the runner's cache, and takes nothing from it.
   job-matrix:
     description: Leave this unset. It tells the jobs of a matrix apart, so that one does not replace another's verdict.
     default: ${{ toJSON(matrix) }}

@@ -10,7 +10,7 @@ inputs:
     description: The token for the comment, the status and the label. It never reaches the engine.
     default: ${{ github.token }}
   command:
-    description: One of review, roots, merge, verify, ready, drift, recheck and lock-release. By default, what the event calls for.
+    description: One of review, roots, merge, verify, ready, drift, recheck, lock-release and install. By default, what the event calls for.
   working-directory:
     description: The root module's directory, or several, one a line. By default, every root module that the pull request reaches.
   recursive:
@@ -69,6 +69,8 @@ inputs:
     description: With the command verify, true also stops at any create or update that differs from the reviewed one.
   timeout:
     description: With the command ready, how long to wait. The default is that of the settings, or 20m.
+  cache:
+    description: With the native action, false keeps plangate, engines and providers out of the runner's cache, and takes nothing from it.
   job-matrix:
     description: Leave this unset. It tells the jobs of a matrix apart, so that one does not replace another's verdict.
     default: ${{ toJSON(matrix) }}
@@ -111,13 +113,68 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Choose the cache's keys
+      id: prepare
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/cache" prepare
+      env:
+        # scripts/release fills this in for a tag. While it is empty, the source is compiled.
+        PLANGATE_RELEASE: ""
+        CACHE: ${{ inputs.cache }}
+        COMMAND: ${{ inputs.command }}
+        PULL_NUMBER: ${{ inputs.pr-number }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+    # An entry is found only under the same text of `path`, and runners differ in their temporary directory.
+    # So the cache's steps are told that it is their home.
+    - name: Restore plangate
+      if: steps.prepare.outputs.program-key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ~/${{ steps.prepare.outputs.folder }}
+        key: ${{ steps.prepare.outputs.program-key }}
+        restore-keys: ${{ steps.prepare.outputs.program-keys }}
+      env:
+        HOME: ${{ steps.prepare.outputs.temp }}
+        USERPROFILE: ${{ steps.prepare.outputs.temp }}
+        SEGMENT_DOWNLOAD_TIMEOUT_MINS: "2"
     - name: Install plangate
       id: install
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/install"
       env:
-        # scripts/release fills this in for a tag. While it is empty, the source is compiled.
-        PLANGATE_RELEASE: ""
+        PLANGATE_RELEASE: ${{ steps.prepare.outputs.release }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+    - name: Save plangate
+      if: steps.install.outputs.fresh == 'true' && steps.prepare.outputs.program-new-key != ''
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ~/${{ steps.prepare.outputs.folder }}
+        key: ${{ steps.prepare.outputs.program-new-key }}
+      env:
+        HOME: ${{ steps.prepare.outputs.temp }}
+        USERPROFILE: ${{ steps.prepare.outputs.temp }}
+    - name: Restore engines and providers
+      id: restore
+      if: steps.prepare.outputs.downloads-key != ''
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ~/plangate-parcel
+        key: ${{ steps.prepare.outputs.downloads-key }}
+        restore-keys: ${{ steps.prepare.outputs.downloads-keys }}
+      env:
+        HOME: ${{ steps.prepare.outputs.temp }}
+        USERPROFILE: ${{ steps.prepare.outputs.temp }}
+        SEGMENT_DOWNLOAD_TIMEOUT_MINS: "2"
+    - name: Unpack engines and providers
+      if: steps.prepare.outputs.downloads-key != ''
+      continue-on-error: true
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/cache" unpack
+      env:
+        RESTORED: ${{ steps.restore.outputs.cache-matched-key }}
     - name: Review
       id: plangate
       shell: bash
@@ -125,6 +182,7 @@ runs:
       run: exec "$PLANGATE_BINARY" action
       env:
         PLANGATE_BINARY: ${{ steps.install.outputs.binary }}
+        PLANGATE_CACHE_DIR: ${{ steps.prepare.outputs.cache-dir }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_WORKING-DIRECTORY: ${{ inputs.working-directory }}
@@ -156,4 +214,24 @@ runs:
         INPUT_FORCE: ${{ inputs.force }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_CACHE: ${{ inputs.cache }}
         INPUT_JOB-MATRIX: ${{ inputs.job-matrix }}
+    # A review that blocks has failed its step, and its downloads are as good as any.
+    - name: Pack engines and providers
+      id: pack
+      if: ${{ !cancelled() && steps.install.outputs.binary != '' && steps.prepare.outputs.downloads-new-key != '' }}
+      continue-on-error: true
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/cache" pack
+      env:
+        PLANGATE_BINARY: ${{ steps.install.outputs.binary }}
+    - name: Save engines and providers
+      if: ${{ !cancelled() && steps.pack.outputs.contents != '' }}
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ~/plangate-parcel
+        key: ${{ steps.prepare.outputs.downloads-new-key }}-${{ steps.pack.outputs.contents }}
+      env:
+        HOME: ${{ steps.prepare.outputs.temp }}
+        USERPROFILE: ${{ steps.prepare.outputs.temp }}

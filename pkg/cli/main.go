@@ -45,7 +45,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	}
 	needsSubcommand(root)
 	root.AddCommand(a.initCommand(), a.reviewCommand(), a.rootsCommand(), a.mergeCommand(), a.verifyCommand(), a.readyCommand(), a.fixCommand(),
-		a.lockCommand(), a.doctorCommand(), a.rulesCommand(), a.actionCommand(), a.versionCommand())
+		a.lockCommand(), a.doctorCommand(), a.rulesCommand(), a.actionCommand(), a.packCommand(), a.versionCommand())
 	root.SetArgs(append([]string{}, args...)) // nil would make cobra read os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)

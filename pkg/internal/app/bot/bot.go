@@ -113,6 +113,8 @@ func (b *bot) review(ctx context.Context, badInput error) (*report.Report, error
 		return nil, err
 	}
 	switch {
+	case b.inputs.command == "install":
+		return nil, badInput // by now, the action has done that
 	case b.inputs.command == "recheck":
 		return nil, cmp.Or(badInput, b.recheck(ctx))
 	case b.inputs.command == "" && b.event.name == "issue_comment":

@@ -34,6 +34,8 @@ type inputs struct {
 	matrix string
 	// timeout stays text, as only the command `ready` may fail on it.
 	timeout string
+	// cache is only checked here. The native action acts on it before the program starts.
+	cache string
 	// commandGiven tells an invalid command from none, as both leave command empty.
 	commandGiven bool
 }
@@ -43,7 +45,7 @@ func (in *inputs) table() []input {
 	return []input{
 		bind("token", &in.token, asText),
 		bind("command", &in.command,
-			oneOf("review", "roots", "merge", "recheck", "lock-release", "verify", "drift", "ready")),
+			oneOf("review", "roots", "merge", "recheck", "lock-release", "verify", "drift", "ready", "install")),
 		bind("working-directory", &in.Dirs, asLines),
 		bind("recursive", &in.Recursive, asBool),
 		bind("plan-file", &in.PlanFile, asText),
@@ -73,6 +75,7 @@ func (in *inputs) table() []input {
 		bind("reports", &in.reports, asLines),
 		bind("strict", &in.strict, asBool),
 		bind("timeout", &in.timeout, asText),
+		bind("cache", &in.cache, oneOf("true", "false")),
 		bind("job-matrix", &in.matrix, asText),
 	}
 }
@@ -143,9 +146,12 @@ func locateFile(input, file, dir, workDir string) (string, error) {
 // runnerFiles would let the engine, or a wrapper around it, write our outputs or change later steps.
 var runnerFiles = []string{"GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"}
 
+// runnersToken opens the runner's cache and artifacts. A container action is given it unasked.
+const runnersToken = "ACTIONS_RUNTIME_TOKEN"
+
 // engineEnvironment drops our inputs, the token among them. What the user set stays.
 func engineEnvironment(environ []string) []string {
-	hidden := slices.Clone(runnerFiles)
+	hidden := append(slices.Clone(runnerFiles), runnersToken)
 	for _, name := range inputNames() {
 		hidden = append(hidden, actions.InputVariable(name))
 	}

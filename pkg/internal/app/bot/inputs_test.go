@@ -62,6 +62,7 @@ func TestEachInputFillsItsField(t *testing.T) {
 		"reports":         {"r.json", func(in inputs) any { return in.reports }, []string{"r.json"}},
 		"strict":          {"true", func(in inputs) any { return in.strict }, true},
 		"timeout":         {"5m", func(in inputs) any { return in.timeout }, "5m"},
+		"cache":           {"False", func(in inputs) any { return in.cache }, "false"},
 		"job-matrix":      {"null", func(in inputs) any { return in.matrix }, "null"},
 	}
 	for _, name := range inputNames() {
@@ -90,5 +91,6 @@ func TestEveryBadInputIsNamed(t *testing.T) {
 
 func TestTheEngineSeesNoInput(t *testing.T) {
 	env := []string{"INPUT_TOKEN=t", "INPUT_VAR-FILE=a", "GITHUB_OUTPUT=/o", "INPUT_OF_THE_USER=1", "GITHUB_TOKEN=theirs"}
+	env = append(env, "ACTIONS_RUNTIME_TOKEN=t")
 	testbed.Equal(t, "environment", engineEnvironment(env), []string{"INPUT_OF_THE_USER=1", "GITHUB_TOKEN=theirs"})
 }

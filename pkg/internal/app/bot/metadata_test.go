@@ -11,10 +11,15 @@ import (
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 )
 
+type metadataStep struct {
+	ID  string
+	Env map[string]string
+}
+
 type metadata struct {
 	Inputs, Outputs map[string]map[string]string
 	Runs            struct {
-		Steps []struct{ Env map[string]string }
+		Steps []metadataStep
 	}
 }
 
@@ -24,8 +29,9 @@ func TestBothActionsDeclareTheSameInterface(t *testing.T) {
 	testbed.Must(t, yaml.Unmarshal([]byte(testbed.ReadFile(t, testbed.ProjectPath("native", "action.yml"))), &native))
 	testbed.Equal(t, "inputs", slices.Sorted(maps.Keys(container.Inputs)), slices.Sorted(slices.Values(inputNames())))
 	testbed.Equal(t, "native inputs", native.Inputs, container.Inputs)
+	review := slices.IndexFunc(native.Runs.Steps, func(step metadataStep) bool { return step.ID == "plangate" })
 	for _, name := range inputNames() {
-		testbed.Equal(t, name, native.Runs.Steps[len(native.Runs.Steps)-1].Env[actions.InputVariable(name)], "${{ inputs."+name+" }}")
+		testbed.Equal(t, name, native.Runs.Steps[review].Env[actions.InputVariable(name)], "${{ inputs."+name+" }}")
 	}
 	for name, output := range container.Outputs {
 		output["value"] = "${{ steps.plangate.outputs." + name + " }}"

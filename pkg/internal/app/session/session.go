@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
@@ -86,9 +87,19 @@ type Group struct {
 	store    *providers.Store
 }
 
+const limitVariable = "PLANGATE_PROVIDER_CACHE_MIB"
+
 // NewGroup is for a use case that works on several targets.
 func NewGroup(c *checkout.Checkout) Group {
-	return Group{c, &providers.Store{Dir: filepath.Join(c.CacheDir(), "providers")}}
+	store := &providers.Store{Dir: filepath.Join(c.CacheDir(), "providers")}
+	if text := c.Getenv(limitVariable); text != "" {
+		if mebibytes, err := strconv.ParseInt(text, 10, 32); err == nil && mebibytes > 0 {
+			store.Limit = mebibytes << 20
+		} else {
+			c.Progress(limitVariable + " is ignored, as it is not a whole number from 1")
+		}
+	}
+	return Group{c, store}
 }
 
 // New is for a use case that works on one target.

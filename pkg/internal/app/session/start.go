@@ -71,7 +71,7 @@ func (s *Session) StartWith(ctx context.Context, found engine.Engine) error {
 	own := []string{"TF_DATA_DIR=" + s.dataDirName(s.spec.Top), forceLocal + "=1"}
 	s.Run = &engine.Run{
 		Engine: found, Dir: s.space.Path(s.Dir), Terragrunt: s.terragrunt, VarFiles: s.VarFiles,
-		Env:      slices.Concat(withoutWorkspace(s.Env), own, s.pluginCache()),
+		Env:      slices.Concat(withoutWorkspace(s.Env), own, s.pluginCache(ctx)),
 		Progress: s.Progress, Lifeline: s.space.Lifeline(),
 	}
 	vars := s.Target.Settings.Vars
@@ -90,9 +90,9 @@ func (s *Session) StartWith(ctx context.Context, found engine.Engine) error {
 }
 
 // pluginCache never leaves the engine with a cache that another engine writes to.
-func (s *Session) pluginCache() []string {
+func (s *Session) pluginCache(ctx context.Context) []string {
 	if !s.Unshared {
-		if lease, err := s.store.Lease(filepath.Join(s.Dir, source.LockFileName)); err == nil {
+		if lease, err := s.store.Lease(ctx, filepath.Join(s.Dir, source.LockFileName)); err == nil {
 			lease.Copy = s.Unit != nil && len(s.Unit.Dependencies) > 0
 			s.lease = lease
 			return lease.Env()
@@ -109,7 +109,8 @@ func (s *Session) Close() error {
 	}
 	s.readTap()
 	if s.lease != nil {
-		return errors.Join(s.space.Close(), s.lease.Close())
+		leaseErr := s.lease.Close(s.DataDir)
+		return errors.Join(s.space.Close(), leaseErr)
 	}
 	return s.space.Close()
 }

@@ -36,7 +36,9 @@ func (r Request) fetch(ctx context.Context, kind engine.Kind, wanted *requiremen
 	entries, _ := os.ReadDir(store) // the cache starts out missing
 	var names []string
 	for _, entry := range entries {
-		names = append(names, entry.Name())
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
 	}
 	if cached := wanted.best(names); cached != nil {
 		return filepath.Join(store, cached.String(), binaryName(kind)), nil
@@ -90,6 +92,9 @@ func installAtomically(dir string, install func(staging string) error) error {
 	}
 	defer os.RemoveAll(staging)
 	if err := install(staging); err != nil {
+		return err
+	}
+	if err := noteChecksum(staging, dir); err != nil {
 		return err
 	}
 	if err := os.Rename(staging, dir); err != nil {

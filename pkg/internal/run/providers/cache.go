@@ -21,13 +21,24 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/dirhash"
+
+	"github.com/plangate/plangate/pkg/internal/support/filelock"
 )
 
-const platform = runtime.GOOS + "_" + runtime.GOARCH
+const (
+	platform = runtime.GOOS + "_" + runtime.GOARCH
+	// defaultLimit is the store's size in bytes, unless it has a Limit.
+	defaultLimit = 5 << 30
+	// lockName is a lock file, in the store and in each lease. A lease's is held for as long as the lease is open.
+	// The store's is shared while a lease comes to use a package, and is held alone to take packages away.
+	lockName = "lock"
+)
 
 // Store holds each provider package under HOST/NAMESPACE/TYPE/VERSION/PLATFORM/DIGEST, and never changes one.
 type Store struct {
 	Dir string
+	// Limit is the most bytes of packages to keep, as far as they are not in use.
+	Limit int64
 
 	// first has the first lease of each lock file.
 	first sync.Map
@@ -37,6 +48,8 @@ type Store struct {
 type Lease struct {
 	store *Store
 	dir   string
+	// held tells other processes that the lease is open. It is nil on a file system without locks.
+	held *os.File
 	// pinned has the digests that the lock file accepts. It is nil without a lock file.
 	pinned []string
 	// Copy gives the engine copies, not links, where other configurations share its cache and may overwrite them.
@@ -51,21 +64,32 @@ func digest(checksum string) string {
 }
 
 // Lease makes a private cache for the root that has the given lock file.
-func (s *Store) Lease(lockFile string) (*Lease, error) {
+func (s *Store) Lease(ctx context.Context, lockFile string) (*Lease, error) {
 	// Beside the store, so that a rename reaches it.
 	leases := filepath.Join(s.Dir, "leases")
 	if err := os.MkdirAll(leases, 0o700); err != nil {
 		return nil, err
 	}
+	defer s.hold(ctx).Close()
 	dir, err := os.MkdirTemp(leases, "")
+	if err != nil {
+		return nil, err
+	}
 	lease := &Lease{store: s, dir: dir}
+	lease.held, _ = filelock.Try(filepath.Join(dir, lockName), true) // without locks, nothing is trimmed either
 	if text, err := os.ReadFile(lockFile); !errors.Is(err, fs.ErrNotExist) {
 		lease.pinned = []string{}
 		for _, match := range checksum.FindAllSubmatch(text, -1) {
 			lease.pinned = append(lease.pinned, digest(string(match[1])))
 		}
 	}
-	return lease, err
+	return lease, nil
+}
+
+// hold keeps the store from being trimmed until the result is closed. That is nil if the store cannot be locked.
+func (s *Store) hold(ctx context.Context) *os.File {
+	turn, _ := filelock.Wait(ctx, filepath.Join(s.Dir, lockName), false)
+	return turn
 }
 
 // Env points an engine at the private cache.
@@ -78,8 +102,17 @@ func (l *Lease) Env() []string {
 	return []string{"TF_PLUGIN_CACHE_DIR=" + l.dir, "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE=" + trust}
 }
 
-// Close removes the private cache.
-func (l *Lease) Close() error {
+// Close removes the private cache, and trims the store. What the engine installed in its dataDir counts as used.
+func (l *Lease) Close(dataDir string) error {
+	for _, name := range packages(filepath.Join(dataDir, "providers"), "") {
+		if target, err := os.Readlink(filepath.Join(l.dir, name)); err == nil {
+			l.store.markUsed(filepath.Join(name, filepath.Base(target)))
+		}
+	}
+	l.store.trim(l.dir)
+	// Once its lock ends, a lease looks abandoned to others. But Windows cannot remove a file that is open.
+	_ = os.RemoveAll(l.dir)
+	l.held.Close()
 	return os.RemoveAll(l.dir)
 }
 
@@ -93,11 +126,11 @@ func (l *Lease) Init(ctx context.Context, init func() error) error {
 	for first != l && first.mayDownload() && ctx.Err() == nil {
 		time.Sleep(20 * time.Millisecond)
 	}
-	l.offer()
+	l.offer(ctx)
 	if err := init(); err != nil {
 		return err
 	}
-	l.collect()
+	l.collect(ctx)
 	return nil
 }
 
@@ -125,8 +158,9 @@ func packages(dir, more string) []string {
 
 // offer links only packages that the engine is sure to accept: any other it would overwrite.
 // The cache is an optimisation, so here and in collect a failure only means a download.
-func (l *Lease) offer() {
-	store := filepath.Join(l.store.Dir, "packages")
+func (l *Lease) offer(ctx context.Context) {
+	defer l.store.hold(ctx).Close()
+	store := l.store.path("")
 	for _, name := range packages(store, "/*") {
 		link := filepath.Join(l.dir, filepath.Dir(name))
 		if l.pinned != nil && !slices.Contains(l.pinned, filepath.Base(name)) {
@@ -134,6 +168,9 @@ func (l *Lease) offer() {
 		}
 		if _, err := os.Lstat(link); err == nil || os.MkdirAll(filepath.Dir(link), 0o700) != nil {
 			continue
+		}
+		if l.pinned != nil {
+			l.store.markUsed(name)
 		}
 		if !l.Copy {
 			_ = os.Symlink(filepath.Join(store, name), link)
@@ -143,7 +180,8 @@ func (l *Lease) offer() {
 	}
 }
 
-func (l *Lease) collect() {
+func (l *Lease) collect(ctx context.Context) {
+	defer l.store.hold(ctx).Close()
 	for _, name := range packages(l.dir, "") {
 		own := filepath.Join(l.dir, name)
 		if !l.downloaded(name) {
@@ -153,7 +191,7 @@ func (l *Lease) collect() {
 		if err != nil {
 			continue
 		}
-		stored := filepath.Join(l.store.Dir, "packages", name, digest(sum))
+		stored := l.store.path(filepath.Join(name, digest(sum)))
 		if _, err := os.Stat(stored); err == nil || os.MkdirAll(filepath.Dir(stored), 0o755) != nil {
 			continue
 		}

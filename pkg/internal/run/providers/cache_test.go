@@ -28,7 +28,7 @@ func lease(t *testing.T, store *Store, lockFile string) *Lease {
 	if lockFile != "" {
 		testbed.WriteFiles(t, root, "lock.hcl", lockFile)
 	}
-	l, err := store.Lease(filepath.Join(root, "lock.hcl"))
+	l, err := store.Lease(t.Context(), filepath.Join(root, "lock.hcl"))
 	testbed.Must(t, err)
 	return l
 }
@@ -69,7 +69,7 @@ func TestWhatALaterRootIsOffered(t *testing.T) {
 			download(t, first, "v1")
 			return nil
 		}))
-		testbed.Must(t, first.Close())
+		testbed.Must(t, first.Close(t.TempDir()))
 
 		later := lease(t, store, c.lockFile)
 		later.Copy = c.copies

@@ -2,15 +2,14 @@ package scratch
 
 import (
 	"context"
-	"errors"
 	"os"
-	"time"
+	"path/filepath"
+	"runtime"
 
 	"github.com/plangate/plangate/pkg/internal/support/fail"
+	"github.com/plangate/plangate/pkg/internal/support/filelock"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
-
-var errBusy = errors.New("another run has the checkout")
 
 // takeTurn locks the checkout against other runs of plangate: shared to copy it, and alone to work at its path.
 // Closing the file ends the turn. It first undoes what a run left that was killed together with its watcher.
@@ -18,7 +17,7 @@ func takeTurn(ctx context.Context, spec Spec, alone bool) (*os.File, error) {
 	if spec.Mount.Outside != "" && !alone {
 		return nil, nil // in a container, nothing works in the checkout itself
 	}
-	turn, err := waitForLock(ctx, spec.Top, alone)
+	turn, err := filelock.Wait(ctx, lockPath(spec.Top), alone)
 	left := &swap{top: spec.Top, dir: asideDir(spec)}
 	if !alone && !exists(left.dir) && ctx.Err() == nil {
 		return turn, nil // a copy can do without, on a file system that has no locks
@@ -42,16 +41,10 @@ func takeTurn(ctx context.Context, spec Spec, alone bool) (*os.File, error) {
 	return turn, nil
 }
 
-func waitForLock(ctx context.Context, top string, alone bool) (*os.File, error) {
-	for {
-		turn, err := tryLock(top, alone)
-		if !errors.Is(err, errBusy) {
-			return turn, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
+// lockPath is the checkout itself, so that no lock file is needed. Windows cannot lock a directory.
+func lockPath(top string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(os.TempDir(), "plangate-turn-"+digest(top))
 	}
+	return top
 }

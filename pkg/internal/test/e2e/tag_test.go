@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -18,7 +16,7 @@ import (
 
 // withActions commits the project's actions and release script, but no source, as origin's main.
 func withActions(m *testbed.Machine) *testbed.Machine {
-	for _, name := range []string{"action.yml", "native/action.yml", "native/install", "scripts/release"} {
+	for _, name := range []string{"action.yml", "native/action.yml", "native/install", "native/cache", "native/common", "scripts/release"} {
 		m.Write(name, testbed.ReadFile(m.T, testbed.ProjectPath(name)))
 	}
 	m.Run("git", "update-ref", "refs/remotes/origin/main", m.Commit())
@@ -53,24 +51,27 @@ func TestReleaseImageEndsLikeTheCompiledOne(t *testing.T) {
 }
 
 // pinnedAction sets up a pull request whose workflow uses the native action of a tag, and serves dir as that tag's release.
-func pinnedAction(t *testing.T, tag, dir string) (j *job, run func(code int) string) {
+func pinnedAction(t *testing.T, tag, dir string) (j *job, run func(code int, flags ...string) string) {
 	j = newJob(t, testbed.Terraform(t))
 	project := withActions(testbed.NewMachine(t))
 	project.Run(project.Path("scripts/release"), "v1.2.3")
 	server := httptest.NewServer(http.StripPrefix("/"+tag, http.FileServer(http.Dir(dir))))
 	t.Cleanup(server.Close)
 	j.Write("plangate/native/action.yml", strings.Replace(project.Run("git", "show", "v1.2.3:native/action.yml"), "1.2.3", tag[1:], 1),
-		"plangate/native/install", project.Run("git", "show", "v1.2.3:native/install"), ".github/workflows/review.yml", nativeWorkflow)
+		".github/workflows/review.yml", nativeWorkflow)
+	for _, script := range []string{"native/install", "native/cache", "native/common"} {
+		j.Write("plangate/"+script, project.Run("git", "show", "v1.2.3:"+script))
+	}
 	base := j.Commit()
 	j.Write("infra/main.tf", replaceable("1"))
 	j.github.Open(j.Machine, base, j.Commit())
-	return j, func(code int) string {
-		return j.act(code, "PATH="+j.Bin+":/usr/bin:/bin", "PLANGATE_RELEASES_URL="+server.URL)
+	return j, func(code int, flags ...string) string {
+		return j.act(code, append(flags, "--env", "PLANGATE_RELEASES_URL="+server.URL)...)
 	}
 }
 
-func TestPinnedNativeActionUnderAct(t *testing.T) {
-	t.Parallel()
+// publishRelease puts the built program into dir as v1.2.3, and gives the archive's name and checksum.
+func publishRelease(t *testing.T, dir string) (name string, sum [sha256.Size]byte) {
 	var archive bytes.Buffer
 	zipped, err := gzip.NewWriterLevel(&archive, gzip.NoCompression)
 	testbed.Must(t, err)
@@ -80,12 +81,17 @@ func TestPinnedNativeActionUnderAct(t *testing.T) {
 	testbed.Must(t, err)
 	testbed.Must(t, files.Close())
 	testbed.Must(t, zipped.Close())
-	dir, name := t.TempDir(), "plangate_1.2.3_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"
-	testbed.Must(t, os.WriteFile(dir+"/"+name, archive.Bytes(), 0o644))
+	name, sum = "plangate_1.2.3_"+platform+".tar.gz", sha256.Sum256(archive.Bytes())
+	testbed.WriteFiles(t, dir, name, archive.String(), "checksums.txt", fmt.Sprintf("%x  %s\n", sum, name))
+	return name, sum
+}
 
+func TestPinnedNativeActionUnderAct(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
 	j, run := pinnedAction(t, "v1.2.3", dir)
 	testbed.Contains(t, run(1), "checksums.txt of v1.2.3 could not be downloaded")
-	sum := sha256.Sum256(archive.Bytes())
+	name, sum := publishRelease(t, dir)
 	for _, wrong := range []string{fmt.Sprintf("%x  %s\n", sha256.Sum256(nil), name), fmt.Sprintf("%x  another.tar.gz\n", sum)} {
 		testbed.WriteFiles(t, dir, "checksums.txt", wrong)
 		testbed.Contains(t, run(1), "does not match")
@@ -93,7 +99,7 @@ func TestPinnedNativeActionUnderAct(t *testing.T) {
 	testbed.Equal(t, "requests of a program that must not have run", j.github.Requests, nil)
 
 	testbed.WriteFiles(t, dir, "checksums.txt", fmt.Sprintf("%x  %s\n", sum, name))
-	testbed.Contains(t, run(0), "verdict is warn", "create terraform_data.app")
+	testbed.Contains(t, run(0, "--no-cache-server"), "verdict is warn", "create terraform_data.app")
 	testbed.Equal(t, "the status", j.lastStatus(), "plangate success")
 }
 

@@ -48,50 +48,41 @@ func tellTheStory(t *testing.T, j *job, run func(blocked bool)) {
 	testbed.Equal(t, "labels", j.github.Labels, []string{"plangate:pass"})
 }
 
-func goEnv(t *testing.T, name string) string {
+func goEnv(t testing.TB, name string) string {
 	out, err := exec.Command("go", "env", name).Output()
 	testbed.Must(t, err)
 	return strings.TrimSpace(string(out))
 }
 
-func TestNativeActionUnderAct(t *testing.T) {
-	t.Parallel()
-	j := newJob(t, testbed.Terraform(t))
+// sourceAction gives the checkout a workflow that uses a copy of this project's native action.
+// It returns the flags with which act's job has Go.
+func sourceAction(j *job, buildCache string) []string {
+	t := j.T
 	for _, dir := range []string{"native", "cmd", "pkg"} {
 		testbed.Must(t, os.CopyFS(j.Path("plangate/"+dir), os.DirFS(testbed.ProjectPath(dir))))
 	}
 	j.Write("plangate/go.mod", testbed.ReadFile(t, testbed.ProjectPath("go.mod")), "plangate/go.sum", testbed.ReadFile(t, testbed.ProjectPath("go.sum")),
 		".github/workflows/review.yml", nativeWorkflow)
-	tellTheStory(t, j, func(blocked bool) {
-		code, verdict := 0, "pass"
-		if blocked {
-			code, verdict = 1, "block"
-		}
-		testbed.Contains(t, j.act(code, "PATH="+j.Bin+":"+filepath.Join(goEnv(t, "GOROOT"), "bin")+":/usr/bin:/bin",
-			"GOCACHE="+goEnv(t, "GOCACHE"), "GOMODCACHE="+goEnv(t, "GOMODCACHE"), "GOPROXY=off"), "verdict is "+verdict)
-	})
+	return []string{
+		"--env", "PATH=" + j.Bin + ":" + filepath.Join(goEnv(t, "GOROOT"), "bin") + ":/usr/bin:/bin",
+		"--env", "GOCACHE=" + buildCache, "--env", "GOMODCACHE=" + goEnv(t, "GOMODCACHE"), "--env", "GOPROXY=off",
+	}
 }
 
-const nativeWorkflow = `on: pull_request
-jobs:
-  review:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-      - id: gate
-        uses: ./plangate/native
-        with:
-          working-directory: infra
-      - if: always()
-        run: echo "verdict is ${{ steps.gate.outputs.verdict }}"
-`
-
-// act runs the checkout's workflow on this machine, for the fake's pull request.
-func (j *job) act(code int, variables ...string) string {
-	j.T.Helper()
-	j.environment()
-	return j.With("ACT_DISABLE_VERSION_CHECK=1").With(variables...).Expect(code, testbed.Tool(j.T, "test", "act"),
-		"pull_request", "-e", j.Home+"/event.json", "-P", "ubuntu-latest=-self-hosted", "--no-cache-server",
-		"--container-daemon-socket", "-", "--action-offline-mode", "-s", "GITHUB_TOKEN="+testbed.Token,
-		"--env", "GITHUB_API_URL="+j.github.URL, "--env", "GITHUB_REPOSITORY="+testbed.Repository).Output()
+func TestNativeActionUnderAct(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, testbed.Terraform(t))
+	withGo := sourceAction(j, goEnv(t, "GOCACHE"))
+	tellTheStory(t, j, func(blocked bool) {
+		if blocked {
+			log := j.act(1, withGo...)
+			testbed.Contains(t, log, "verdict is block")
+			testbed.Equal(t, "the first job", cacheTraffic(log), "saved program")
+			return
+		}
+		testbed.WriteFiles(t, j.Bin, "go", "#!/bin/sh\nexit 1\n")
+		log := j.act(0)
+		testbed.Contains(t, log, "verdict is pass")
+		testbed.Equal(t, "the second job, without Go", cacheTraffic(log), "restored program")
+	})
 }
