@@ -83,8 +83,8 @@ func (c Check) at(file string, line int) Check {
 	return c
 }
 
-// Failed reports whether a check of one of these kinds failed.
-func Failed(checks []Check, ids ...ID) bool {
+// anyFailed reports whether a check of one of these kinds failed.
+func anyFailed(checks []Check, ids ...ID) bool {
 	return slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail && slices.Contains(ids, c.ID) })
 }
 

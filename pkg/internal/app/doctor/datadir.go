@@ -15,13 +15,13 @@ import (
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
 
-// Installed checks the providers and modules in the user's .terraform.
-func (l Local) Installed() []Check {
+// installed checks the providers and modules in the user's .terraform.
+func (l localInstall) installed() []Check {
 	fits := DataDir.ok("`.terraform` fits the configuration and the lock file.")
 	return slices.Concat(l.providers(), l.modules(), []Check{fits})
 }
 
-func (l Local) providers() (checks []Check) {
+func (l localInstall) providers() (checks []Check) {
 	pins, err := readPins(l.LockFile)
 	if err != nil {
 		const summary = "The providers in `.terraform` were not compared with the lock file, which could not be read."
@@ -77,7 +77,7 @@ func otherNames(path string) (names []string) {
 }
 
 // modules takes the wanted sources from the fresh install, where the engine has spelt them its own way.
-func (l Local) modules() (checks []Check) {
+func (l localInstall) modules() (checks []Check) {
 	own, err := source.ReadInstalled(l.DataDir)
 	if err != nil {
 		return []Check{DataDir.Result(Fail, "The list of modules in `.terraform` cannot be read.",

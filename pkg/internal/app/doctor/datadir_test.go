@@ -16,7 +16,7 @@ func TestAnOlderModuleIsStaleOnlyOutsideItsConstraint(t *testing.T) {
 		dir := t.TempDir()
 		testbed.WriteFiles(t, dir, "main.tf", "module \"net\" {\n  source = \"org/net/aws\"\n  version = \"~> 5.0\"\n}\n",
 			"own/modules/modules.json", manifest(installed), "fresh/modules/modules.json", manifest("5.8.0"))
-		local := Local{Install: Install{DataDir: filepath.Join(dir, "own")}, Fresh: Install{DataDir: filepath.Join(dir, "fresh")}, Module: source.Load(dir, source.Terraform)}
-		testbed.Equal(t, installed, NewReport(local.Installed()).Status, want)
+		local := localInstall{installPaths: installPaths{DataDir: filepath.Join(dir, "own")}, Fresh: installPaths{DataDir: filepath.Join(dir, "fresh")}, Module: source.Load(dir, source.Terraform)}
+		testbed.Equal(t, installed, NewReport(local.installed()).Status, want)
 	}
 }

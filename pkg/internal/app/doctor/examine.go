@@ -65,9 +65,9 @@ func (e *examination) checkEngine(ctx context.Context, request install.Request) 
 	if err != nil {
 		err = fail.Wrap(err, "The engine did not say what it is built for.", "")
 		e.add(Architecture.From(Unknown, e.session.Problems(err))...)
-		return Machine()
+		return machine()
 	}
-	e.add(EnginePlatform(platform))
+	e.add(enginePlatform(platform))
 	return platform
 }
 
@@ -109,20 +109,20 @@ func (e *examination) checkRoot(ctx context.Context, platform string) error {
 			return installErr
 		}
 	}
-	local := Local{
-		Install:  Install{LockFile: filepath.Join(e.session.Dir, source.LockFileName), DataDir: e.session.UserDataDir()},
-		Fresh:    Install{LockFile: filepath.Join(workDir, source.LockFileName), DataDir: e.session.DataDir},
-		Module:   e.configured,
-		Tool:     string(e.session.Tool),
-		Platform: platform,
+	local := localInstall{
+		installPaths: installPaths{LockFile: filepath.Join(e.session.Dir, source.LockFileName), DataDir: e.session.UserDataDir()},
+		Fresh:        installPaths{LockFile: filepath.Join(workDir, source.LockFileName), DataDir: e.session.DataDir},
+		Module:       e.configured,
+		Tool:         string(e.session.Tool),
+		Platform:     platform,
 	}
 	if installErr == nil {
-		e.add(local.Hashes()...)
+		e.add(local.hashes()...)
 	} else {
 		e.addInstallFailure(installErr)
 	}
 	if e.hasDataDir() {
-		e.add(slices.Concat(local.ProviderPlatforms(), local.Installed())...)
+		e.add(slices.Concat(local.providerPlatforms(), local.installed())...)
 	}
 	return e.checkBackend(ctx, installErr == nil)
 }
@@ -147,7 +147,7 @@ func (e *examination) addInstallFailure(err error) {
 		}
 		e.add(check)
 	}
-	if !Failed(e.checks, LockFile) {
+	if !anyFailed(e.checks, LockFile) {
 		e.add(LockFile.Result(Unknown,
 			"The providers could not be installed, so their checksums were not checked.", ""))
 	}

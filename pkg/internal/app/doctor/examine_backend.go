@@ -89,12 +89,12 @@ func (e *examination) probeBackend(ctx context.Context, trial initTrial) {
 		checks = Backend.From(Unknown, e.session.Problems(err))
 	}
 	// The engine's own words are needed only where no check has found the cause.
-	if trial.err != nil && !trial.changed && !Failed(checks, Backend, Permissions, Digest, LockTable) {
+	if trial.err != nil && !trial.changed && !anyFailed(checks, Backend, Permissions, Digest, LockTable) {
 		checks = slices.DeleteFunc(checks, func(c Check) bool { return c.ID == Backend })
 		checks = append(checks, Backend.From(Fail, e.session.Problems(trial.err))...)
 	}
 	e.add(checks...)
-	if trial.succeeded && !Failed(checks, Permissions) {
+	if trial.succeeded && !anyFailed(checks, Permissions) {
 		e.checkWorkspace(ctx)
 	}
 }

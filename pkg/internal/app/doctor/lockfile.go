@@ -17,22 +17,22 @@ import (
 	"github.com/plangate/plangate/pkg/internal/tf/syntax"
 )
 
-// Install is where `init` leaves its results.
-type Install struct {
+// installPaths is where `init` leaves its results.
+type installPaths struct {
 	LockFile, DataDir string
 }
 
-// Local is the user's own install of a root, to be compared with a fresh one.
-type Local struct {
-	Install
+// localInstall is the user's own install of a root, to be compared with a fresh one.
+type localInstall struct {
+	installPaths
 	// Fresh is what `init` made of a copy, as far as it came.
-	Fresh  Install
+	Fresh  installPaths
 	Module *source.Module
 	// Tool is the engine's command name, and Platform the one it installs providers for.
 	Tool, Platform string
 }
 
-func (l Local) command(args string) string { return prose.Code(l.Tool + " " + args) }
+func (l localInstall) command(args string) string { return prose.Code(l.Tool + " " + args) }
 
 type pin struct {
 	Address string   `hcl:"address,label"`
@@ -82,9 +82,9 @@ func (p pin) accepts(dir string) (bool, error) {
 	return slices.Contains(p.Hashes, sum), err
 }
 
-// Hashes finds what a fresh `init`, which must have succeeded, had to add to the lock file.
+// hashes finds what a fresh `init`, which must have succeeded, had to add to the lock file.
 // The file does not say which platform a checksum is for, so only the package itself can tell.
-func (l Local) Hashes() (checks []Check) {
+func (l localInstall) hashes() (checks []Check) {
 	own, ownErr := readPins(l.LockFile)
 	fresh, err := readPins(l.Fresh.LockFile)
 	if err := errors.Join(ownErr, err); err != nil {

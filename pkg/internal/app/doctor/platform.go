@@ -13,21 +13,21 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
 
-// Machine is this machine's platform, such as linux_amd64.
-func Machine() string { return runtime.GOOS + "_" + machineArch() }
+// machine is this machine's platform, such as linux_amd64.
+func machine() string { return runtime.GOOS + "_" + machineArch() }
 
-// EnginePlatform compares what the engine was built for with the machine.
-func EnginePlatform(platform string) Check {
-	if platform == Machine() {
+// enginePlatform compares what the engine was built for with the machine.
+func enginePlatform(platform string) Check {
+	if platform == machine() {
 		return Architecture.ok("The engine is built for " + prose.Code(platform) + ", as is this machine.")
 	}
 	return Architecture.Result(Warn, "The engine is built for "+prose.Code(platform)+
-		", but this machine is "+prose.Code(Machine())+". Emulated providers can hang at start.",
-		"Install the engine's build for "+prose.Code(Machine())+", delete `.terraform` and run `init` again.")
+		", but this machine is "+prose.Code(machine())+". Emulated providers can hang at start.",
+		"Install the engine's build for "+prose.Code(machine())+", delete `.terraform` and run `init` again.")
 }
 
-// ProviderPlatforms finds installed providers whose program is not for the platform that it is filed under.
-func (l Local) ProviderPlatforms() (checks []Check) {
+// providerPlatforms finds installed providers whose program is not for the platform that it is filed under.
+func (l localInstall) providerPlatforms() (checks []Check) {
 	dir := filepath.Join(l.DataDir, "providers")
 	pins, _ := readPins(l.LockFile) // the lock file has a check of its own
 	// A platform has no special characters, so the pattern is valid.
@@ -38,9 +38,9 @@ func (l Local) ProviderPlatforms() (checks []Check) {
 		if pinned, ok := pins[address]; ok && pinned.Version != path.Base(versionDir) {
 			continue // a leftover that is never started
 		}
-		if built := builtFor(filepath.Join(dir, program)); built != "" && built != l.Platform && built != Machine() {
+		if built := builtFor(filepath.Join(dir, program)); built != "" && built != l.Platform && built != machine() {
 			checks = append(checks, Architecture.Result(Fail, "The installed provider "+prose.Code(address)+" is built for "+prose.Code(built)+
-				", but this machine is "+prose.Code(Machine())+".",
+				", but this machine is "+prose.Code(machine())+".",
 				"Remove it from `.terraform` and from any plugin cache or mirror, then run "+l.command("init")+"."))
 		}
 	}

@@ -59,9 +59,7 @@ func NotExamined(err error, secrets *secret.Set) []Check {
 
 func masked(checks []Check, secrets *secret.Set) []Check {
 	for i, check := range checks {
-		checks[i].Summary = secrets.Scrub(check.Summary)
-		checks[i].Fix = secrets.Scrub(check.Fix)
-		checks[i].Detail = secrets.ScrubMessage(check.Detail)
+		checks[i].Problem = problem.Mask(check.Problem, secrets)
 	}
 	return checks
 }

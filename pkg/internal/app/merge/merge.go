@@ -3,11 +3,8 @@ package merge
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,14 +15,10 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
-	"github.com/plangate/plangate/pkg/internal/support/textfile"
 	"github.com/plangate/plangate/pkg/report"
 )
 
-const (
-	rerunShards = "Run all jobs of the review again."
-	maxReport   = 512 << 20
-)
+const rerunShards = "Run all jobs of the review again."
 
 // Reports joins reports from files, or from the JSON files below directories. If commit is
 // given, all must be of it. Whatever keeps them from being one whole review is an error in the result.
@@ -54,41 +47,18 @@ func Reports(workDir string, paths []string, commit string, failOn gate.FailOn) 
 
 type merger struct {
 	merged *report.Report
-	read   int
-	// settled is set once the commit is known, and first once a report is in.
+	// read counts the files that were opened.
+	read int
+	// settled is set once the commit is known.
 	settled bool
-	first   *report.Report
-	shards  map[int]bool
-	roots   map[string]bool
+	// first is the first report that was taken in, to whose split the others are held.
+	first  *report.Report
+	shards map[int]bool
+	roots  map[string]bool
 }
 
 func (m *merger) reject(summary, fix string) {
 	m.merged.Errors = append(m.merged.Errors, fail.Problems(fail.New(summary, fix))...)
-}
-
-// Read opens one report. Its name is how the user wrote its path.
-func Read(name, path string) (*report.Report, error) {
-	var read report.Report
-	if info, err := os.Stat(path); err == nil && info.Size() > maxReport {
-		return nil, fail.New(fmt.Sprintf("%s is larger than %d MiB, which is the most that plangate reads of a report.", prose.Code(name), maxReport>>20), "Use more shards.")
-	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(textfile.UTF8(data), &read)
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, missingReport(name)
-	case err != nil || read.Schema == 0 || read.Roots == nil:
-		return nil, fail.New(prose.Code(name)+" is not a whole plangate report.", "Pass what `review --format json` printed, or the Action's `report-file`.")
-	case read.Schema > report.Schema:
-		return nil, fail.New(prose.Code(name)+" was written by a newer plangate.", "Use the same version in every job.")
-	}
-	return &read, nil
-}
-
-func missingReport(name string) error {
-	return fail.New("There is no report at "+prose.Code(name)+".", "Check that the job which writes it ran, and that its report was downloaded.")
 }
 
 func (m *merger) addFile(name, path string) {

@@ -14,11 +14,17 @@ import (
 func Masked(err error, secrets *secret.Set) []report.Problem {
 	problems := slices.Clone(fail.Problems(err))
 	for i, p := range problems {
-		problems[i].Summary = secrets.Scrub(p.Summary)
-		problems[i].Fix = secrets.Scrub(p.Fix)
-		problems[i].Detail = secrets.ScrubMessage(p.Detail)
+		problems[i] = Mask(p, secrets)
 	}
 	return problems
+}
+
+// Mask takes the secrets out of one problem.
+func Mask(p report.Problem, secrets *secret.Set) report.Problem {
+	p.Summary = secrets.Scrub(p.Summary)
+	p.Fix = secrets.Scrub(p.Fix)
+	p.Detail = secrets.ScrubMessage(p.Detail)
+	return p
 }
 
 // Report is that of a command which reached no root.

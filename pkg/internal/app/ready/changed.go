@@ -16,9 +16,9 @@ import (
 // Any other action is waited for, even one that a later release adds.
 var leavesNothingNew = []report.Action{report.Keep, report.Delete, report.Forget, report.Read, report.Invoke}
 
-// Changed lists what reports create, update or replace in one root. It is never nil without an error.
+// changed lists what reports create, update or replace in one root. It is never nil without an error.
 // A masked address comes once for each instance that it stands for.
-func Changed(reports []*report.Report, root report.Root) ([]string, error) {
+func changed(reports []*report.Report, root report.Root) ([]string, error) {
 	name := prose.Code(prose.RootName(root.Dir, root.Environment, root.Workspace))
 	instances := map[string]int{}
 	covered := false

@@ -24,12 +24,12 @@ const (
 	Failed       Status = "failed"
 )
 
-// Statuses go from best to worst.
-var Statuses = []Status{Ready, NotActivated, Skipped, Unknown, NotReady, Failed}
+// statuses go from best to worst.
+var statuses = []Status{Ready, NotActivated, Skipped, Unknown, NotReady, Failed}
 
-// Rank is the place among Statuses. Anything else counts as Unknown.
+// Rank is the place among statuses. Anything else counts as Unknown.
 func (s Status) Rank() int {
-	if rank := slices.Index(Statuses, s); rank >= 0 {
+	if rank := slices.Index(statuses, s); rank >= 0 {
 		return rank
 	}
 	return Unknown.Rank()
@@ -37,7 +37,7 @@ func (s Status) Rank() int {
 
 // Label is the status in words.
 func (s Status) Label() string {
-	return strings.ReplaceAll(string(Statuses[s.Rank()]), "-", " ")
+	return strings.ReplaceAll(string(statuses[s.Rank()]), "-", " ")
 }
 
 // Item is the last that was seen of a resource or an HTTP check.
@@ -64,8 +64,8 @@ func newResult() Result {
 	return Result{Schema: 1, Status: Unknown, Resources: []Item{}, HTTP: []Item{}, Unchecked: map[string]int{}}
 }
 
-// Stopped is the result when nothing could be checked. The problems must be masked.
-func Stopped(problems []report.Problem) Result {
+// withErrors is the result when nothing could be checked. The problems must be masked.
+func withErrors(problems []report.Problem) Result {
 	result := newResult()
 	result.Errors = problems
 	return result
@@ -77,10 +77,10 @@ func overall(items []Item) Status {
 	for _, item := range items {
 		rank = max(rank, item.Status.Rank())
 	}
-	if Statuses[rank] == NotActivated {
+	if statuses[rank] == NotActivated {
 		return Ready
 	}
-	return Statuses[rank]
+	return statuses[rank]
 }
 
 // Items are the resources and HTTP checks, worst first.
@@ -103,7 +103,7 @@ func (r Result) ExitCode() int {
 
 // Headline is the verdict and the tally, as one sentence.
 func (r Result) Headline() string {
-	counts := make([]int, len(Statuses))
+	counts := make([]int, len(statuses))
 	unchecked := 0
 	for _, item := range r.Items() {
 		counts[item.Status.Rank()]++
@@ -111,7 +111,7 @@ func (r Result) Headline() string {
 	var parts []string
 	for rank, count := range slices.Backward(counts) {
 		if count > 0 {
-			parts = append(parts, fmt.Sprint(count, " ", Statuses[rank].Label()))
+			parts = append(parts, fmt.Sprint(count, " ", statuses[rank].Label()))
 		}
 	}
 	verdict := "Could not check"

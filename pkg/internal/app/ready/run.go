@@ -36,7 +36,7 @@ type Options struct {
 
 // NotChecked is the result of a wait that reached no root.
 func NotChecked(err error, secrets *secret.Set) Result {
-	return Stopped(problem.Masked(err, secrets))
+	return withErrors(problem.Masked(err, secrets))
 }
 
 // Run waits until one root's resources can serve. What goes wrong is part of the result.
@@ -51,7 +51,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) Result {
 		err = fail.New("The wait was cancelled.", "Run it again.")
 	}
 	if err != nil {
-		result = Stopped(s.Problems(err))
+		result = withErrors(s.Problems(err))
 	}
 	result.Root = target.Name()
 	return result
@@ -100,9 +100,9 @@ func await(ctx context.Context, c *checkout.Checkout, s *session.Session, option
 		AWS: func() (aws.Config, error) { return awsauth.Config(ctx, settings.Role, settings.Env) },
 	}
 	check.Timeout = cmp.Or(options.Timeout, check.Timeout)
-	check.State, err = ReadState(data, s.Secrets)
+	check.State, err = readState(data, s.Secrets)
 	if err == nil && len(reports) > 0 {
-		check.Only, err = Changed(reports, identity(s))
+		check.Only, err = changed(reports, identity(s))
 	}
 	if err != nil {
 		return Result{}, err
@@ -141,7 +141,7 @@ func showState(ctx context.Context, s *session.Session) (data []byte, err error)
 		// On these backends, `init` would write an empty state where there is none.
 		if s.BackendFromFiles() {
 			if reading := s.Backend.Read(ctx); reading.State == report.LockFree && !reading.HasState() {
-				return ErrNoState
+				return errNoState
 			}
 		}
 		if err := s.Initialise(ctx); err != nil {

@@ -49,12 +49,12 @@ func (m module) all() []resource {
 
 const rightCommand = "Run `terraform show -json > state.json` after the apply, with no plan file, or leave out `--state`."
 
-// ErrNoState is the error for a state that is missing or manages nothing.
-var ErrNoState = fail.New("The state is missing or has no resources, so nothing can be ready.",
+// errNoState is the error for a state that is missing or manages nothing.
+var errNoState = fail.New("The state is missing or has no resources, so nothing can be ready.",
 	"Apply first, and check the directory, the workspace and the backend's settings.")
 
-// ReadState reads the output of `show -json`, and learns its secrets. Its errors never quote it.
-func ReadState(data []byte, secrets *secret.Set) (*State, error) {
+// readState reads the output of `show -json`, and learns its secrets. Its errors never quote it.
+func readState(data []byte, secrets *secret.Set) (*State, error) {
 	data = bytes.TrimSpace(textfile.UTF8(data))
 	var document struct {
 		FormatVersion string `json:"format_version"`
@@ -90,7 +90,7 @@ func ReadState(data []byte, secrets *secret.Set) (*State, error) {
 		}
 	}
 	if len(state.resources) == 0 {
-		return nil, ErrNoState
+		return nil, errNoState
 	}
 	return state, state.learn(data, secrets)
 }

@@ -48,7 +48,7 @@ func Run(ctx context.Context, c *checkout.Checkout, options Options) *report.Rep
 	case slices.ContainsFunc(result.Roots, lockUnread):
 		result.Notices = append(result.Notices, "The state's lock was not read. That takes the root's directory, after `init`.")
 	}
-	return Compare(result, options.Reviews, nameless, options.Plan.FailOn, plans...)
+	return compare(result, options.Reviews, nameless, options.Plan.FailOn, plans...)
 }
 
 // isOfWorkDir reports whether the current directory is a root, and the plan file lies in no other.
@@ -73,7 +73,8 @@ func ReadReview(workDir, name string) (Review, error) {
 		past.Unaccepted.Verdict = report.Error
 	}
 	// A merge group's report can have some risks accepted and others not.
-	partly := slices.ContainsFunc(earlier.Roots, func(root report.Root) bool { return gate.Unaccepted(root, failOn) }) && gate.ExitCode(earlier.Verdict, failOn) != gate.ExitPass
+	unaccepted := func(root report.Root) bool { return gate.Unaccepted(root, failOn) }
+	partly := slices.ContainsFunc(earlier.Roots, unaccepted) && gate.ExitCode(earlier.Verdict, failOn) != gate.ExitPass
 	if gate.HasOwnID(earlier, failOn) && !partly {
 		past.Acceptance = earlier.Accepted
 	}

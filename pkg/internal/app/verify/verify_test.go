@@ -132,7 +132,7 @@ func TestComparePlans(t *testing.T) {
 			reviewed: report.Root{Dir: "prod", Errors: []report.Problem{{Summary: "No plan."}}}, now: prod(), want: "error",
 		},
 	} {
-		got := Compare(decided(c.now), []Review{reviewOf(c.reviewed, c.acceptance)}, false, gate.OnBlock)
+		got := compare(decided(c.now), []Review{reviewOf(c.reviewed, c.acceptance)}, false, gate.OnBlock)
 		testbed.Equal(t, name, outcome(got), c.want)
 	}
 }
@@ -145,7 +145,7 @@ func TestCompareBlocksOnceOnAHeldLock(t *testing.T) {
 	} {
 		now := raising(prod(), findings...)
 		now.Lock = &report.Lock{State: report.LockHeld, Who: "kim"}
-		testbed.Equal(t, name, outcome(Compare(decided(now), nil, false, gate.OnBlock)), "block state-locked[]")
+		testbed.Equal(t, name, outcome(compare(decided(now), nil, false, gate.OnBlock)), "block state-locked[]")
 	}
 }
 
@@ -165,7 +165,7 @@ func TestCompareIdentifiesAPlanWithoutADirectory(t *testing.T) {
 		review := reviewOf(reviewed, nil)
 		review.Single = c.single
 		now := report.Root{Dir: ".", Workspace: "default", State: c.state, Changes: []report.Change{dropQueue}}
-		testbed.Equal(t, name, outcome(Compare(decided(now), []Review{review}, true, gate.OnBlock)), c.want)
+		testbed.Equal(t, name, outcome(compare(decided(now), []Review{review}, true, gate.OnBlock)), c.want)
 	}
 }
 
@@ -218,7 +218,7 @@ func TestAHazardMustHaveBeenShown(t *testing.T) {
 		"excepted then":       {retention("7", "a", report.SeverityNote), week, passes},
 		"no more than a note": {retention("400", "a", ""), retention("7", "a", report.SeverityNote), "pass data-expiry[log.audit]"},
 	} {
-		got := Compare(decided(c.now), []Review{reviewOf(c.reviewed, nil)}, false, gate.OnBlock)
+		got := compare(decided(c.now), []Review{reviewOf(c.reviewed, nil)}, false, gate.OnBlock)
 		testbed.Equal(t, name, outcome(got), c.want)
 	}
 }

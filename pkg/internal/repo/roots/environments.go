@@ -36,7 +36,10 @@ type VarFile struct {
 
 // Name is the environment's or the workspace's that the file is for.
 func (v VarFile) Name() string {
-	return append([]string{""}, v.names...)[len(v.names)]
+	if len(v.names) == 0 {
+		return ""
+	}
+	return v.names[len(v.names)-1]
 }
 
 var (
@@ -67,7 +70,7 @@ func (f *Finder) Layout(root *Root) (layout Layout) {
 		paired := slices.ContainsFunc(layout.Environments, func(e Environment) bool { return e.VarFile == file.Path })
 		switch {
 		case paired, file.shared:
-		case IsCommonName(file.Name()) && len(varFiles) > 1 && root.Unit == nil:
+		case isCommonName(file.Name()) && len(varFiles) > 1 && root.Unit == nil:
 			layout.Common = append(layout.Common, file)
 		default:
 			layout.Spare = append(layout.Spare, file)
@@ -76,8 +79,8 @@ func (f *Finder) Layout(root *Root) (layout Layout) {
 	return layout
 }
 
-// IsCommonName is true for what a var file is called that is loaded before each environment's own.
-func IsCommonName(name string) bool {
+// isCommonName is true for what a var file is called that is loaded before each environment's own.
+func isCommonName(name string) bool {
 	return slices.Contains(commonNames, name)
 }
 

@@ -25,9 +25,10 @@ type environment struct {
 	siblings []string
 	// common are loaded before a workspace's own var file.
 	common []roots.VarFile
-	// speaksForSpare is set for one environment of a root whose other var files have no known state.
+	// speaksForSpare is set for the one environment that reports the root's spare var files as idle.
 	speaksForSpare bool
-	rest           bool
+	// rest is Target.Rest.
+	rest bool
 }
 
 // Of gives a root's environments, each in its workspaces.
@@ -95,8 +96,7 @@ func (s *Selector) environments(root *roots.Root) (all []environment) {
 	plain.rest = len(all) > 0
 	plain.siblings = names
 	// Beside environments, the backend block may name a state too, in which the other var files have their workspaces.
-	lone := len(layout.Environments) == 1 && layout.Environments[0].VarFile == ""
-	mayHaveRest := len(layout.Environments) > 0 && (len(spare) > 0 || lone)
+	mayHaveRest := len(layout.Environments) > 0 && (len(spare) > 0 || hasLoneBackendFile(layout))
 	if !plain.rest || mayHaveRest && s.namesItsState(root) {
 		plain.spare, plain.common = spare, layout.Common
 		s.completePlain(root, &plain, layout)

@@ -20,8 +20,7 @@ func (s *Selector) layout(root *roots.Root, plain config.Resolved) roots.Layout 
 		return s.repo.Settings.Ignores(path.Join(root.Dir, file.Path))
 	})
 	named := slices.Concat(plain.VarFiles, plain.BackendConfig, plain.EnvironmentsFrom, s.choice.VarFiles, s.choice.BackendConfig)
-	lone := len(layout.Environments) == 1 && layout.Environments[0].VarFile == ""
-	if len(named) > 0 || lone && s.initialisedOtherwise(root, layout.Environments[0].BackendFile) {
+	if len(named) > 0 || hasLoneBackendFile(layout) && s.initialisedOtherwise(root, layout.Environments[0].BackendFile) {
 		layout.Environments = nil
 	}
 	if len(plain.BackendConfig)+len(s.choice.BackendConfig) > 0 || s.initialisedOtherwise(root, layout.CommonBackendFile) {
@@ -31,6 +30,11 @@ func (s *Selector) layout(root *roots.Root, plain config.Resolved) roots.Layout 
 		layout.Common = nil
 	}
 	return layout
+}
+
+// hasLoneBackendFile reports whether all that shows an environment is one backend file without a var file.
+func hasLoneBackendFile(layout roots.Layout) bool {
+	return len(layout.Environments) == 1 && layout.Environments[0].VarFile == ""
 }
 
 // found gives the environments that files show. What the settings say of one wins over its files, key by key.
@@ -55,12 +59,10 @@ func (s *Selector) found(root *roots.Root, plain config.Resolved, layout roots.L
 	for _, pattern := range plain.EnvironmentsFrom {
 		matches := s.matching(root, pattern)
 		var common []string
-		for _, name := range slices.Sorted(maps.Keys(matches)) {
-			// The user's pattern says that it is an environment. Only "common" cannot be meant so.
-			if name == "common" && roots.IsVarFile(matches[name]) {
-				common = append(common, matches[name])
-				delete(matches, name)
-			}
+		// The user's pattern says that each match is an environment. Only "common" cannot be meant so.
+		if file := matches["common"]; roots.IsVarFile(file) {
+			common = append(common, file)
+			delete(matches, "common")
 		}
 		for name, file := range matches {
 			settings, known := byName[name]

@@ -17,7 +17,7 @@ func (s *Selector) idleSettings(all candidates) (notices []string) {
 	var dirs, unfilled []string
 	matched := map[string]bool{}
 	for _, t := range all.found {
-		if !slices.Contains(dirs[max(len(dirs)-1, 0):], t.Dir) {
+		if len(dirs) == 0 || dirs[len(dirs)-1] != t.Dir {
 			dirs = append(dirs, t.Dir)
 		}
 		unfilled = append(unfilled, t.Settings.Unfilled()...)
@@ -51,8 +51,6 @@ func (s *Selector) idleSettings(all candidates) (notices []string) {
 	}
 	return notices
 }
-
-func (s *Selector) isSparse() bool { return s.repo.Git != nil && len(s.repo.Git.LeftOut()) > 0 }
 
 func (s *Selector) idleIgnore() []string {
 	return slices.DeleteFunc(sortedSet(s.repo.Settings.WrittenIgnore()), func(pattern string) bool { return s.mayMatch(pattern) })

@@ -15,11 +15,10 @@ import (
 // Inputs are what a target's plan is given.
 func (s *Selector) Inputs(t Target) roots.Inputs {
 	in := roots.Inputs{Vars: t.Settings.Vars, Env: variables(t.Settings)}
-	if !t.AnyWorkspace {
-		in.Workspace = t.Workspace
-	}
 	if t.AnyWorkspace {
 		in.PossibleVarFiles = s.spareFiles(t)
+	} else {
+		in.Workspace = t.Workspace
 	}
 	for _, name := range slices.Concat(t.Settings.VarFiles, s.choice.VarFiles) {
 		in.VarFiles = append(in.VarFiles, s.inputFile(t, name))

@@ -50,7 +50,7 @@ func (s *Selector) List(selection Selection) Listing {
 	listing := Listing{Roots: []Target{}}
 	var loaded []string
 	for _, t := range selection.Targets {
-		if !t.OnlyGaps() {
+		if !t.onlyGaps() {
 			listing.Roots = append(listing.Roots, s.Expected(t)...)
 		}
 	}

@@ -39,12 +39,15 @@ func (c *change) sparse(changed []string) []located {
 	return []located{{dirs[0], rules.Gap{Kind: rules.SparseCheckout, Files: files, Dirs: dirs}}}
 }
 
-func (c *change) leftOut() []string {
-	if c.repo.Git == nil {
+// leftOut lists the tracked files that a sparse checkout lacks.
+func (s *Selector) leftOut() []string {
+	if s.repo.Git == nil {
 		return nil
 	}
-	return c.repo.Git.LeftOut()
+	return s.repo.Git.LeftOut()
 }
+
+func (s *Selector) isSparse() bool { return len(s.leftOut()) > 0 }
 
 func (c *change) mayHoldRoot(dir string) bool {
 	return !c.repo.Settings.Ignores(dir) && !c.finder.Sample(dir) && !roots.InLibrary(dir)
@@ -63,7 +66,7 @@ func (c *change) isRootsOwn(file string) bool {
 // starved finds the targets that read files which a sparse checkout lacks, and whose plans are
 // therefore not the real ones.
 func (c *change) starved(chosen []Target) (gaps []located) {
-	if len(c.leftOut()) == 0 {
+	if !c.isSparse() {
 		return nil
 	}
 	absent := &changeset.Set{}

@@ -2,6 +2,7 @@ package targets
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,9 +58,9 @@ func (s *Selector) Select() (chosen Selection, err error) {
 			return Selection{}, err
 		}
 	}
-	for dir, name := range all.empty {
+	for _, dir := range slices.Sorted(maps.Keys(all.empty)) {
 		if !slices.ContainsFunc(chosen.Targets, func(t Target) bool { return fspath.Within(dir, t.Dir) }) {
-			return Selection{}, fail.New("There is no root module in or below "+prose.Code(name)+".",
+			return Selection{}, fail.New("There is no root module in or below "+prose.Code(all.empty[dir])+".",
 				"Name its directory, or list it under `roots` in the settings. In a workflow, run `actions/checkout` first.")
 		}
 	}

@@ -53,7 +53,7 @@ func (s *Selector) withStateFiles(targets []Target) []Target {
 		if s.searches(file) && len(ClaimStates(targets, []string{file})) > 0 {
 			dir := path.Dir(file)
 			targets = append(targets, Target{
-				Dir: dir, Workspace: "default", Because: []string{file}, Settings: s.repo.Settings.For(dir, ""), StateFiles: []string{file},
+				Dir: dir, Workspace: defaultWorkspace, Because: []string{file}, Settings: s.repo.Settings.For(dir, ""), StateFiles: []string{file},
 			})
 		}
 	}

@@ -78,7 +78,7 @@ func (x *succession) affectedDirs(chosen []Target) (dirs []string) {
 
 // lacks reports whether a sparse checkout leaves out configuration of a directory, which is then not gone.
 func (x *succession) lacks(dir string) bool {
-	return x.repo.Git != nil && slices.ContainsFunc(x.repo.Git.LeftOut(), func(file string) bool { return path.Dir(file) == dir })
+	return slices.ContainsFunc(x.leftOut(), func(file string) bool { return path.Dir(file) == dir })
 }
 
 // formerTargets lists those that a directory has on the base branch.

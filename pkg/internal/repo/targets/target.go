@@ -51,8 +51,8 @@ func (t Target) Plannable() bool {
 	return t.Root != nil && !t.Removed
 }
 
-// OnlyGaps reports whether the target is no root, and stands only for changes that are not planned.
-func (t Target) OnlyGaps() bool {
+// onlyGaps reports whether the target is no root, and stands only for changes that are not planned.
+func (t Target) onlyGaps() bool {
 	return t.Root == nil && !t.Removed && len(t.StateFiles) == 0
 }
 
@@ -67,7 +67,7 @@ func (t Target) Describe() string {
 	if t.Removed {
 		line += " is removed"
 	}
-	if t.OnlyGaps() {
+	if t.onlyGaps() {
 		line += " is not planned"
 	}
 	if len(t.Because) > 0 {

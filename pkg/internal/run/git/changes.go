@@ -104,7 +104,3 @@ func (r Repo) Tracked(ctx context.Context) ([]string, error) {
 	listed, err := r.run(ctx, "ls-files", "-z")
 	return splitNUL(listed), err
 }
-
-func splitNUL(data []byte) []string {
-	return strings.FieldsFunc(string(data), func(r rune) bool { return r == 0 })
-}

@@ -35,12 +35,8 @@ func (f Facts) LeftOut() []string { return f.leftOut() }
 // Ignores reports whether git would ignore a path from the top, which need not exist.
 func (f Facts) Ignores(path string) bool { return f.ignores(path) }
 
-func (r Repo) remotes(ctx context.Context) (addresses []string) {
-	listed, _ := r.run(ctx, "config", "--null", "--get-regexp", `^remote\..*\.url$`) // it fails if there is none
-	for _, setting := range splitNUL(listed) {
-		_, address, _ := strings.Cut(setting, "\n")
-		addresses = append(addresses, address)
-	}
+func (r Repo) remotes(ctx context.Context) []string {
+	addresses := r.configValues(ctx, "--get-regexp", `^remote\..*\.url$`)
 	if name := environ.Get(r.Env, "GITHUB_REPOSITORY"); name != "" {
 		addresses = append(addresses, cmp.Or(environ.Get(r.Env, "GITHUB_SERVER_URL"), "https://github.com")+"/"+name)
 	}

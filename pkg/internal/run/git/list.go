@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
@@ -23,7 +24,7 @@ func (r Repo) List(ctx context.Context, ref, dir string) (entries []filetree.Ent
 		header, file, _ := strings.Cut(line, "\t")
 		mode, _, _ := strings.Cut(":"+header, " ")
 		entries = append(entries, filetree.Entry{
-			Name: file[strings.LastIndexByte(file, '/')+1:], Dir: mode == dirMode, Link: mode == linkMode || mode == submoduleMode,
+			Name: path.Base(file), Dir: mode == dirMode, Link: mode == linkMode || mode == submoduleMode,
 		})
 	}
 	return entries, err

@@ -82,7 +82,7 @@ func (j Judge) byRuns(held report.Lock, runs []github.Run, err error) report.Loc
 		return run.Status == "in_progress" || !run.Finished() && run.Updated.After(held.Created)
 	})
 	broken := slices.IndexFunc(runs, func(run github.Run) bool {
-		// To be taken for the dead holder, a run must fit better than to be taken for a live one.
+		// Calling a holder dead invites a release, so it takes more: the run outlasted the locking, and names an engine.
 		outlastedLocking := !run.Updated.Before(held.Created.Truncate(time.Second))
 		return endings[run.Conclusion] != "" && outlastedLocking && j.Runs.mentions(run, engineWords)
 	})

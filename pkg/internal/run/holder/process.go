@@ -15,8 +15,8 @@ var engineName = regexp.MustCompile(`^(terraform|tofu)(-bin)?$`)
 
 // engineAt looks on this machine for engines that are older than the lock: for one in the root,
 // and for one in another checkout of it. Only Linux can tell.
-func (j Judge) engineAt(lock report.Lock, now time.Time) (pid string, elsewhere bool) {
-	if host, err := os.Hostname(); err != nil || !strings.HasSuffix(lock.Who, "@"+host) {
+func (j Judge) engineAt(held report.Lock, now time.Time) (pid string, elsewhere bool) {
+	if host, err := os.Hostname(); err != nil || !strings.HasSuffix(held.Who, "@"+host) {
 		return "", false
 	}
 	uptime, _ := os.ReadFile("/proc/uptime")
@@ -32,7 +32,7 @@ func (j Judge) engineAt(lock report.Lock, now time.Time) (pid string, elsewhere 
 		}
 		ticks, _ := strconv.Atoi(fields[startTicks])
 		started := now.Add(time.Duration(ticks)*tick - sinceBoot)
-		if started.After(lock.Created.Add(time.Second)) {
+		if started.After(held.Created.Add(time.Second)) {
 			continue // it is only waiting for the lock
 		}
 		cwd, err := os.Readlink(filepath.Join(filepath.Dir(file), "cwd"))

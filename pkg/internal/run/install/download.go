@@ -5,16 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"slices"
 	"time"
-
-	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hc-install/product"
-	"github.com/hashicorp/hc-install/releases"
 
 	"github.com/plangate/plangate/pkg/internal/run/engine"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
@@ -58,10 +54,7 @@ func (r Request) fetch(ctx context.Context, kind engine.Kind, wanted *requiremen
 	if err != nil {
 		return failed(err)
 	}
-	for name := range available {
-		names = append(names, name)
-	}
-	chosen := wanted.best(names)
+	chosen := wanted.best(slices.Collect(maps.Keys(available)))
 	if chosen == nil {
 		return "", fail.New("No release of "+kind.Title()+" fits "+wanted.String()+".", "Make these agree.")
 	}
@@ -111,30 +104,4 @@ func binaryName(kind engine.Kind) string {
 		return string(kind) + ".exe"
 	}
 	return string(kind)
-}
-
-func (r Request) terraformReleases(ctx context.Context) (catalogue, error) {
-	index := &releases.Versions{
-		Product:     product.Terraform,
-		Constraints: version.Constraints{},
-		ApiBaseURL:  strings.TrimSuffix(r.Mirror.URL, "/"),
-		ListTimeout: time.Minute,
-		Install:     releases.InstallationOptions{ArmoredPublicKey: r.Mirror.Key, Timeout: downloadTimeout},
-	}
-	sources, err := index.List(ctx)
-	available := catalogue{}
-	for _, source := range sources {
-		if release, ok := source.(*releases.ExactVersion); ok {
-			available[release.Version.String()] = func(ctx context.Context, dir string) error {
-				release.InstallDir = dir
-				_, err := release.Install(ctx)
-				if errors.Is(err, fs.ErrNotExist) {
-					// After a wrong checksum hc-install unpacks nothing, and reports only the missing file.
-					return errChecksum
-				}
-				return err
-			}
-		}
-	}
-	return available, err
 }

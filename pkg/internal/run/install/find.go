@@ -54,9 +54,9 @@ func Find(ctx context.Context, r Request) (engine.Engine, error) {
 	if err != nil {
 		return engine.Engine{}, err
 	}
-	candidates := r.onPath(kind)
+	candidates := r.installed(kind)
 	if r.EitherKind {
-		candidates = slices.Concat(candidates, r.onPath(engine.Terraform), r.onPath(engine.OpenTofu))
+		candidates = slices.Concat(candidates, r.installed(engine.Terraform), r.installed(engine.OpenTofu))
 	}
 	for _, path := range candidates {
 		// A version manager's shim fails when its version is not installed, so go on.
@@ -119,8 +119,7 @@ func (r Request) GuessKind() engine.Kind {
 	if signs.Hints && !strings.Contains(string(lockFile), `"terraform init"`) {
 		return engine.OpenTofu
 	}
-	installed := func(kind engine.Kind) bool { return len(r.onPath(kind)) > 0 }
-	if installed(engine.OpenTofu) && (r.PreferOpenTofu || !installed(engine.Terraform)) {
+	if len(r.installed(engine.OpenTofu)) > 0 && (r.PreferOpenTofu || len(r.installed(engine.Terraform)) == 0) {
 		return engine.OpenTofu
 	}
 	return engine.Terraform
@@ -169,32 +168,4 @@ func Dialect(kind engine.Kind) source.Dialect {
 	return kind == engine.OpenTofu
 }
 
-// Program finds a program by its path, or by its name on the given PATH.
-func Program(name string, environ []string) (string, bool) {
-	if filepath.Base(name) != name {
-		path, err := filepath.Abs(name)
-		return path, err == nil
-	}
-	found := Request{Env: environ}.onPath(engine.Kind(name))
-	if len(found) == 0 {
-		return "", false
-	}
-	return found[0], true
-}
-
-// onPath skips relative entries of PATH, which would run a program from the checkout.
-func (r Request) onPath(kind engine.Kind) []string {
-	var dirs, found []string
-	for _, entry := range r.Env {
-		if name, value, _ := strings.Cut(entry, "="); strings.EqualFold(name, "PATH") {
-			dirs = filepath.SplitList(value)
-		}
-	}
-	for _, dir := range dirs {
-		path, err := exec.LookPath(filepath.Join(dir, string(kind)))
-		if err == nil && filepath.IsAbs(dir) && !slices.Contains(found, path) {
-			found = append(found, path)
-		}
-	}
-	return found
-}
+func (r Request) installed(kind engine.Kind) []string { return onPath(string(kind), r.Env) }

@@ -176,7 +176,7 @@ func join(separator, list Value) Value {
 		}
 		parts = append(parts, entry.Item)
 	}
-	return Concat(parts...)
+	return concat(parts...)
 }
 
 // format knows only the plain verbs, which paths are made with.
@@ -190,7 +190,7 @@ func format(call Call) Value {
 	for i := 1; i < len(pieces); i++ {
 		parts = append(parts, call.Args[i], Text(pieces[i]))
 	}
-	return Concat(parts...)
+	return concat(parts...)
 }
 
 // mapExact converts each string that has no wildcard, and gives otherwise for the rest.

@@ -77,7 +77,7 @@ func (s Scope) Eval(expr hcl.Expression) Value {
 	case *hclsyntax.TemplateWrapExpr:
 		return s.Eval(e.Wrapped)
 	case *hclsyntax.TemplateExpr:
-		return Concat(s.each(e.Parts)...)
+		return concat(s.each(e.Parts)...)
 	case *hclsyntax.TemplateJoinExpr:
 		return join(Text(""), s.Eval(e.Tuple))
 	case *hclsyntax.ScopeTraversalExpr:
@@ -229,8 +229,8 @@ func plainlyComparable(a, b cty.Value) bool {
 	return a.IsNull() || b.IsNull() || a.Type().IsPrimitiveType() && a.Type().Equals(b.Type())
 }
 
-// Concat joins the parts of a template.
-func Concat(parts ...Value) Value {
+// concat joins the parts of a template.
+func concat(parts ...Value) Value {
 	joined := []string{""}
 	// Most parts have one text, and are gathered so that a long template is not copied for each.
 	var run strings.Builder

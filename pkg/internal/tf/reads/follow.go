@@ -102,6 +102,9 @@ func (m *instance) followResource(key string) {
 	}
 }
 
+// programs are the types that run a program during the plan, or follow references between files in a language of their own.
+var programs = []string{"external", "toolbox_external", "shell_script", "kustomization_build", "kustomization_overlay"}
+
 func (m *instance) noteProgram(kind string, where hcl.Range) {
 	if slices.Contains(programs, kind) {
 		m.Doubt(where, "runs a program")

@@ -87,6 +87,3 @@ func (r *Recorder) Inputs(dirs []string, inputs estimate.Value, where hcl.Range)
 		r.mention(dirs, argument{key: key, downloaded: true, where: where}, pattern)
 	})
 }
-
-// These types run a program during the plan, or follow references between files in a language of their own.
-var programs = []string{"external", "toolbox_external", "shell_script", "kustomization_build", "kustomization_overlay"}

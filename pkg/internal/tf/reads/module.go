@@ -176,13 +176,13 @@ func (m *instance) called(name string) *instance {
 		return called
 	}
 	module := m.module.Call(name)
-	for caller := m; caller != nil && module != nil; caller = caller.caller {
+	if module == nil {
+		return nil
+	}
+	for caller := m; caller != nil; caller = caller.caller {
 		if caller.module == module {
 			return nil
 		}
-	}
-	if module == nil {
-		return nil
 	}
 	key := "module." + name
 	inputs := estimate.Object(m.module.Arguments(key), func(name string) estimate.Value { return m.argument(key, name) })

@@ -116,8 +116,8 @@ func (r *Recorder) readsOf(dirs []string, pattern string, kind Kind, where hcl.R
 	if strings.Contains(computed, estimate.Anything) || strings.Contains(computed, "..") {
 		// It may lead anywhere, and only its ending says anything.
 		ending := computed[strings.LastIndexFunc(computed, isWildcard)+len(estimate.Anything):]
-		if _, afterDots, leadsUp := cutLast(ending, ".."); leadsUp {
-			ending = afterDots
+		if at := strings.LastIndex(ending, ".."); at >= 0 {
+			ending = ending[at+len(".."):]
 		}
 		read := Read{Path: r.Top, Kind: kind, Pattern: estimate.Anything + cleanEnding(ending), Doubt: doubtAt(where, unknownPath)}
 		return []Read{read}
@@ -141,14 +141,6 @@ func splitAtWildcard(pattern string) (fixed, computed string) {
 	}
 	at = strings.LastIndexByte(pattern[:at], '/') + 1
 	return pattern[:at], pattern[at:]
-}
-
-func cutLast(text, separator string) (before, after string, found bool) {
-	at := strings.LastIndex(text, separator)
-	if at < 0 {
-		return text, "", false
-	}
-	return text[:at], text[at+len(separator):], true
 }
 
 // cleanEnding drops the doubled slashes and single dots that no file's path has.

@@ -47,7 +47,7 @@ func fixedWords(attr *hcl.Attribute) (pieces []string) {
 		}
 	}
 	for _, part := range parts {
-		if piece := strings.TrimSpace(constantString(&hcl.Attribute{Expr: part})); piece != "" {
+		if piece := strings.TrimSpace(asString(literal(part))); piece != "" {
 			pieces = append(pieces, piece)
 		}
 	}

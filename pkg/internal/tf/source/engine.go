@@ -63,27 +63,8 @@ func (m *Module) sourceAddresses() (addresses []string) {
 	for _, name := range m.names("module.") {
 		addresses = append(addresses, constantString(m.Attribute("module."+name, "source")))
 	}
-	for _, file := range m.files {
-		for _, settings := range nested(file.Body, "terraform") {
-			for _, block := range nested(settings.Body, "required_providers") {
-				providers, _ := block.Body.JustAttributes()
-				for _, provider := range providers {
-					addresses = append(addresses, providerSource(provider))
-				}
-			}
-		}
+	for _, required := range m.requiredProviders() {
+		addresses = append(addresses, providerSetting(required, "source"))
 	}
 	return addresses
-}
-
-// providerSource looks at each key by itself, as configuration_aliases beside it has no value.
-func providerSource(provider *hcl.Attribute) string {
-	pairs, _ := hcl.ExprMap(provider.Expr) // the old form is only a version
-	for _, pair := range pairs {
-		if key, _ := pair.Key.Value(nil); asString(key) == "source" {
-			value, _ := pair.Value.Value(nil)
-			return asString(value)
-		}
-	}
-	return ""
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // Lookups take a block's key as references name it: "aws_vpc.this", "data.aws_ami.base",
@@ -134,26 +133,6 @@ func attribute(body hcl.Body, name string) *hcl.Attribute {
 	return content.Attributes[name]
 }
 
-// constant is an attribute's value as far as it is written out, or null.
-func constant(attr *hcl.Attribute) cty.Value {
-	if attr == nil {
-		return cty.NullVal(cty.DynamicPseudoType)
-	}
-	value, _ := attr.Expr.Value(nil)
-	return value
-}
-
-func constantString(attr *hcl.Attribute) string {
-	return asString(constant(attr))
-}
-
-func asString(value cty.Value) string {
-	if value != cty.NilVal && value.IsKnown() && !value.IsNull() && value.Type() == cty.String {
-		return value.AsString()
-	}
-	return ""
-}
-
 // References lists what a local ("local.name") or a block refers to, in the order written. An argument
 // narrows a block to that one.
 func (m *Module) References(key, argument string) []hcl.Traversal {
@@ -172,4 +151,28 @@ func (m *Module) References(key, argument string) []hcl.Traversal {
 	}
 	slices.SortFunc(references, func(a, b hcl.Traversal) int { return a.SourceRange().Start.Byte - b.SourceRange().Start.Byte })
 	return references
+}
+
+// eachAttribute visits the arguments of a body and of all blocks in it. In JSON, a block looks like an argument.
+func eachAttribute(body hcl.Body, visit func(*hcl.Attribute)) {
+	attributes, _ := body.JustAttributes() // nested blocks are an error, and are read below
+	for _, attr := range attributes {
+		visit(attr)
+	}
+	if native, ok := body.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks {
+			eachAttribute(block.Body, visit)
+		}
+	}
+}
+
+// Names lists the names in a reference, without its indexes.
+func Names(reference hcl.Traversal) []string {
+	names := []string{reference.RootName()}
+	for _, step := range reference[1:] {
+		if attr, ok := step.(hcl.TraverseAttr); ok {
+			names = append(names, attr.Name)
+		}
+	}
+	return names
 }

@@ -66,7 +66,6 @@ func (m *Module) add(file *hcl.File) {
 	m.files = append(m.files, file)
 	content, _, _ := file.Body.PartialContent(fileSchema)
 	for _, block := range content.Blocks {
-		key := strings.Join(block.Labels, ".")
 		switch block.Type {
 		case "terraform":
 			m.addSettings(block.Body, file.Bytes)
@@ -80,7 +79,7 @@ func (m *Module) add(file *hcl.File) {
 			attributes, _ := block.Body.JustAttributes()
 			maps.Copy(m.locals, attributes)
 		default:
-			key = keyPrefixes[block.Type] + key
+			key := keyPrefixes[block.Type] + strings.Join(block.Labels, ".")
 			m.blocks[key] = append(m.blocks[key], block)
 		}
 	}

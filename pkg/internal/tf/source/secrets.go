@@ -29,7 +29,7 @@ func (m *Module) LearnSecrets(secrets *secret.Set, files, environ []string) {
 		if name, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
 			learn(secrets, name, cty.StringVal(text), m.sensitive(name))
 			if expr, diags := syntax.Expression(text); !diags.HasErrors() {
-				learn(secrets, name, constant(&hcl.Attribute{Expr: expr}), m.sensitive(name))
+				learn(secrets, name, literal(expr), m.sensitive(name))
 			}
 		}
 	}
@@ -86,11 +86,11 @@ func (m *Module) learnLiterals(secrets *secret.Set) {
 			switch node := node.(type) {
 			case *hclsyntax.Attribute:
 				if secret.Name(node.Name) {
-					learn(secrets, node.Name, constant(node.AsHCLAttribute()), false)
+					learn(secrets, node.Name, literal(node.Expr), false)
 				}
 			case *hclsyntax.FunctionCallExpr:
 				if node.Name == "sensitive" && len(node.Args) == 1 {
-					learn(secrets, "", constant(&hcl.Attribute{Expr: node.Args[0]}), true)
+					learn(secrets, "", literal(node.Args[0]), true)
 				}
 			}
 			return nil
@@ -102,7 +102,8 @@ func learn(secrets *secret.Set, name string, value cty.Value, sensitive bool) {
 	learnWithin(secrets, name, name, value, sensitive)
 }
 
-// learnWithin takes the name that decides whether a value is a secret, and the nearest one.
+// learnWithin walks a value. Name is the key that decides whether it is a secret, which may lie several levels up,
+// and nearest is the key that it lies directly under.
 func learnWithin(secrets *secret.Set, name, nearest string, value cty.Value, sensitive bool) {
 	switch {
 	case !value.IsKnown() || value.IsNull():

@@ -39,8 +39,3 @@ func (m *Module) Manages() bool {
 func (m *Module) Empty() bool {
 	return len(m.files)+len(m.Broken) == 0
 }
-
-// BareBackend reports whether the backend block has no settings.
-func (m *Module) BareBackend() bool {
-	return !strings.ContainsAny(m.BackendText, "=:")
-}

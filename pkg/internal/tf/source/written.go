@@ -1,12 +1,12 @@
 package source
 
 import (
-	"path"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plangate/plangate/pkg/internal/support/filetree"
 )
 
 // Written is a value as the configuration has it, so that two commits can be compared. The text may be secret.
@@ -15,12 +15,14 @@ type Written struct {
 	Range hcl.Range
 }
 
-// written leaves the layout out.
+func withoutLayout(expr hcl.Expression, file *hcl.File) string {
+	return strings.Join(strings.Fields(string(expr.Range().SliceBytes(file.Bytes))), " ")
+}
+
 func (m *Module) written(attr *hcl.Attribute) Written {
-	where := attr.Expr.Range()
 	for _, file := range m.files {
-		if file.Body.MissingItemRange().Filename == where.Filename {
-			return Written{strings.Join(strings.Fields(string(where.SliceBytes(file.Bytes))), " "), attr.Range}
+		if file.Body.MissingItemRange().Filename == attr.Expr.Range().Filename {
+			return Written{withoutLayout(attr.Expr, file), attr.Range}
 		}
 	}
 	// It is in a var file, which has only constants.
@@ -69,41 +71,37 @@ func (m *Module) CallVersions() map[string]Written {
 	return versions
 }
 
-// ProviderConstraints has the version constraints in required_providers.
-func (m *Module) ProviderConstraints() map[string]Written {
-	constraints := map[string]Written{}
-	for _, file := range m.files {
-		for _, settings := range nested(file.Body, "terraform") {
-			for _, block := range nested(settings.Body, "required_providers") {
-				attributes, _ := block.Body.JustAttributes()
-				for name, attr := range attributes {
-					if text := constraintOf(attr); text != "" {
-						constraints[name] = Written{text, attr.Range}
-					}
-				}
-			}
-		}
+// CallConstraints maps the name of each module block to its version constraint, which may be empty.
+func (m *Module) CallConstraints() map[string]string {
+	calls := map[string]string{}
+	for _, name := range m.names("module.") {
+		calls[name] = constantString(m.Attribute("module."+name, "version"))
 	}
-	return constraints
+	return calls
 }
 
-func constraintOf(provider *hcl.Attribute) string {
-	pairs, _ := hcl.ExprMap(provider.Expr) // the old form is a string
-	for _, pair := range pairs {
-		if key, _ := pair.Key.Value(nil); asString(key) == "version" {
-			return constantString(&hcl.Attribute{Expr: pair.Value})
+// Assigned lists, as they are written, the values that a file gives to a name: as an argument, or as a key at any depth.
+func Assigned(tree filetree.Tree, path, name string) (values []string) {
+	file, _ := ParseFile(tree, path)
+	if file == nil {
+		return nil
+	}
+	note := func(key string, value hcl.Expression) {
+		if key == name {
+			values = append(values, withoutLayout(value, file))
 		}
 	}
-	return constantString(provider)
-}
-
-// LockedVersions has the providers' versions in the lock file, each with the range of its whole block.
-func (m *Module) LockedVersions() map[string]Written {
-	versions := map[string]Written{}
-	for _, block := range lockedProviders(m.tree, filepath.Join(m.Dir, LockFileName)) {
-		if text := constantString(attribute(block.Body, "version")); text != "" {
-			versions[path.Base(block.Labels[0])] = Written{text, Extent(block)}
+	var inObject func(object hcl.Expression)
+	inObject = func(object hcl.Expression) {
+		pairs, _ := hcl.ExprMap(object) // what is no object has no keys
+		for _, pair := range pairs {
+			note(asString(literal(pair.Key)), pair.Value)
+			inObject(pair.Value)
 		}
 	}
-	return versions
+	eachAttribute(file.Body, func(attr *hcl.Attribute) {
+		note(attr.Name, attr.Expr)
+		inObject(attr.Expr)
+	})
+	return values
 }

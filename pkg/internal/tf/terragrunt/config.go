@@ -89,7 +89,7 @@ func (c *config) lookup(name string) estimate.Value {
 		return c.include
 	case "values":
 		c.unit.Template = true
-		c.Add(reads.Read{Path: filepath.Join(c.dir, "terragrunt.values.hcl")})
+		c.Add(reads.Read{Path: filepath.Join(c.dir, valuesName)})
 	}
 	return estimate.Unknown
 }
@@ -98,26 +98,34 @@ func (c *config) local(name string) estimate.Value {
 	if value, started := c.locals[name]; started {
 		return value
 	}
-	for _, block := range blocks(c.body, "locals") {
-		if definition := block.Body.Attributes[name]; definition != nil {
-			c.locals[name] = estimate.Unknown // for one that needs itself
-			c.locals[name] = c.scope.Eval(definition.Expr)
-			return c.locals[name]
-		}
+	definition := c.definition(name)
+	if definition == nil {
+		return estimate.Unknown
 	}
-	return estimate.Unknown
+	c.locals[name] = estimate.Unknown // for one that needs itself
+	c.locals[name] = c.scope.Eval(definition)
+	return c.locals[name]
 }
 
 // localEitherWay gives both results of a local that is a condition.
 func (c *config) localEitherWay(name string) estimate.Value {
+	definition := c.definition(name)
+	if definition == nil {
+		return estimate.Unknown
+	}
 	scope := c.scope
 	scope.BothBranches = true
+	return scope.Eval(definition)
+}
+
+// definition is a local's expression, or nil.
+func (c *config) definition(name string) hcl.Expression {
 	for _, block := range blocks(c.body, "locals") {
-		if definition := block.Body.Attributes[name]; definition != nil {
-			return scope.Eval(definition.Expr)
+		if attribute := block.Body.Attributes[name]; attribute != nil {
+			return attribute.Expr
 		}
 	}
-	return estimate.Unknown
+	return nil
 }
 
 // evaluate works out all of the file, which records what it reads.

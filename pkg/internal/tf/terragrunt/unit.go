@@ -28,6 +28,8 @@ var FileNames = []string{ConfigName, jsonName, stackName}
 const (
 	jsonName  = ConfigName + ".json"
 	stackName = "terragrunt.stack.hcl"
+	// valuesName holds what a stack gives to one of its units.
+	valuesName = "terragrunt.values.hcl"
 )
 
 // Unit is a directory with a terragrunt.hcl. Its paths are absolute.
@@ -103,7 +105,7 @@ func (r *Reader) Read(dir string, env []string) *Unit {
 		u.giveUp(hcl.Range{Filename: dir}, "is generated from a stack")
 	}
 	u.unit.Ungenerated = !filetree.Has(u.Tree, dir, ConfigName, jsonName)
-	u.unit.Template = u.unit.Template && !filetree.Has(u.Tree, dir, "terragrunt.values.hcl")
+	u.unit.Template = u.unit.Template && !filetree.Has(u.Tree, dir, valuesName)
 	u.unit.Footprint = u.Footprint(dir)
 	return u.unit
 }
