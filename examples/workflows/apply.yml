@@ -44,6 +44,7 @@ jobs:
         uses: plangate/plangate/native@main
         with:
           command: verify
+          cache: false # this job holds a role that can write
           working-directory: env/prod
           plan-file: tfplan
       - name: Apply
@@ -53,6 +54,7 @@ jobs:
       - uses: plangate/plangate/native@main
         with:
           command: ready
+          cache: false
           working-directory: env/prod
           reports: ${{ steps.verify.outputs.report-file }} # only what this apply changed
           timeout: 30m

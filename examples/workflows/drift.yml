@@ -25,6 +25,6 @@ jobs:
         with:
           role-to-assume: ${{ vars.PLAN_ROLE_ARN }}
           aws-region: us-east-1
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main
         with:
           command: drift

@@ -32,9 +32,10 @@ jobs:
         with:
           role-to-assume: ${{ vars.UNLOCK_ROLE_ARN }} # may read, delete the lock, and write beside the state
           aws-region: us-east-1
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main
         with:
           command: lock-release
+          cache: false # this job holds a role that can write
           working-directory: ${{ inputs.root }}
           lock-id: ${{ inputs.id }}
           force: ${{ inputs.force }}

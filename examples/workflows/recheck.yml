@@ -20,6 +20,6 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main
         with:
           command: recheck

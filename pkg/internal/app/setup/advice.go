@@ -21,7 +21,7 @@ func (r *Repository) Advice() []string {
 	if r.atlantis != "" {
 		lines = append(lines, "The projects of "+prose.Code(r.atlantis)+" were read.")
 	}
-	if r.python {
+	if r.python && r.onEnterpriseServer() {
 		lines = append(lines, "A module runs Python, which the container lacks.")
 	}
 	if r.plans > mostInOneJob && r.onEnterpriseServer() {

@@ -39,8 +39,10 @@ func TestWorkflowsFitTheRepository(t *testing.T) {
 			Repository{backends: []backend{{"pg", map[string]string{"conn_str": "postgres://db"}}}},
 			[]string{"PGPASSWORD"}, []string{"PG_CONN_STR"},
 		},
-		"a provider that runs programs": {
-			Repository{providers: []string{"helm"}},
+		"github.com":           {Repository{}, []string{"plangate/native@", "on the runner itself"}, nil},
+		"an Enterprise Server": {Repository{remotes: enterprise}, []string{"plangate@", "in a container"}, nil},
+		"a provider that runs programs, on an Enterprise Server": {
+			Repository{providers: []string{"helm"}, remotes: enterprise},
 			[]string{"plangate/native@", "on the runner itself", "credentials for `helm`"}, nil,
 		},
 		"as many roots as one job takes": {Repository{plans: mostInOneJob}, nil, []string{"matrix"}},
@@ -64,12 +66,19 @@ func TestWorkflowsFitTheRepository(t *testing.T) {
 	}
 }
 
+var enterprise = []origin{originOf("https://git.example.com/acme/infra")}
+
+func TestTheDefaultBranchFillsTheCache(t *testing.T) {
+	testbed.Contains(t, (&Repository{branch: "trunk"}).Workflows("")[1].Text, `branches: ["trunk"]`, "command: install")
+	testbed.Lacks(t, (&Repository{remotes: enterprise}).Workflows("")[1].Text, "push", "cache", "native")
+}
+
 func TestOnlyAReleaseIsPinned(t *testing.T) {
 	for version, ref := range map[string]string{
 		"v1.2.3": "v1.2.3", "v1.2.3-rc.1": "v1.2.3-rc.1", "(devel)": "main", "v0.0.0-20260101000000-abcdef123456": "main",
 	} {
 		for _, file := range (&Repository{}).Workflows(version) {
-			testbed.Contains(t, file.Text, project+"@"+ref+"\n")
+			testbed.Contains(t, file.Text, project+"/native@"+ref+"\n")
 		}
 	}
 }

@@ -112,15 +112,19 @@ func TestModulesGetWhatTheyNeed(t *testing.T) {
 		"git::ssh://git@git.example.com:2222/x/vpc":                        "ssh-key",
 		"app.terraform.io/acme/vpc/aws//modules/a":                         "app.terraform.io=${{ secrets.REGISTRY_TOKEN_APP_TERRAFORM_IO }}",
 		"s3::https://s3.amazonaws.com/modules/vpc.zip":                     "role-to-assume",
-		"terraform-aws-modules/lambda/aws":                                 "/native@",
-		"github.com/terraform-aws-modules/terraform-aws-lambda.git?ref=v8": "/native@",
+		"terraform-aws-modules/lambda/aws":                                 "Python",
+		"github.com/terraform-aws-modules/terraform-aws-lambda.git?ref=v8": "Python",
 	} {
 		r := &Repository{remotes: []origin{originOf("https://github.com/Acme/infra")}}
 		r.addDownloads([]string{source})
 		text := r.Workflows("")[0].Text + strings.Join(r.Advice(), "\n")
+		r.remotes = enterprise
+		if r.native() {
+			text += strings.Join(r.Advice(), "\n")
+		}
 		testbed.Contains(t, text, want)
 		testbed.Lacks(t, text, "hush")
-		for _, mark := range []string{"git-token", "ssh-key", "REGISTRY_TOKEN", "role-to-assume", "/native@"} {
+		for _, mark := range []string{"git-token", "ssh-key", "REGISTRY_TOKEN", "role-to-assume", "Python"} {
 			testbed.Equal(t, source+" gets "+mark, strings.Contains(text, mark), strings.Contains(want, mark))
 		}
 	}

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	_ "embed"
 	"regexp"
 	"slices"
@@ -16,6 +17,8 @@ var (
 	matrixWorkflow string
 	//go:embed workflows/commands.txt
 	commandsWorkflow string
+	//go:embed workflows/cache-job.txt
+	cacheJob string
 )
 
 const (
@@ -37,8 +40,14 @@ func (r *Repository) matrix() bool {
 	return r.plans > mostInOneJob && len(r.stacks) == 0 && !r.onEnterpriseServer()
 }
 
-// native reports whether the plans need programs that the container lacks.
+// native reports whether the plans use the native action, which starts faster.
+// An Enterprise Server's runners may lack Go, and the server actions/cache, so there it takes a need.
 func (r *Repository) native() bool {
+	return !r.onEnterpriseServer() || r.needsRunner()
+}
+
+// needsRunner reports whether the plans need programs that the container lacks.
+func (r *Repository) needsRunner() bool {
 	return r.terragrunt != "" || r.python || r.rego || r.uses(hostProviders)
 }
 
@@ -52,6 +61,12 @@ func (r *Repository) Workflows(version string) []File {
 	planner := action
 	if r.native() {
 		planner = project + "/native@" + version
+	}
+	var push, fillCache string
+	if !r.onEnterpriseServer() {
+		action = planner
+		push = "  push:\n    branches: [" + scalar(cmp.Or(r.branch, "main")) + "] # for the job `cache`\n"
+		fillCache = strings.ReplaceAll(cacheJob, "<action>", action)
 	}
 	review := reviewWorkflow
 	if r.matrix() {
@@ -79,6 +94,8 @@ func (r *Repository) Workflows(version string) []File {
 	fill := strings.NewReplacer(
 		"<action>", action,
 		"<planner>", planner,
+		"<push>", push,
+		"<cache job>", fillCache,
 		"<id-token>", idToken,
 		"<id-token line>", idTokenLine,
 		"<steps>", steps+r.terragruntSteps(),

@@ -51,7 +51,7 @@ func TestInitFitsTheRepository(t *testing.T) {
 	for name, layout := range map[string]struct{ files, args, has, lacks []string }{
 		"no cloud": {
 			files: []string{"main.tf", replaceable("1")},
-			has:   []string{"1 root in one job", "local file", "Add a rule for main", "status check plangate"}, lacks: []string{"id-token", "Secrets and variables", "/native", "tool:"},
+			has:   []string{"1 root in one job", "local file", "Add a rule for main", "status check plangate"}, lacks: []string{"id-token", "Secrets and variables", "tool:"},
 		},
 		"AWS in a module": {
 			files: []string{"app/main.tf", `module "m" { source = "../modules/m" }`, "modules/m/main.tf", `resource "aws_vpc" "a" {}` + "\n" + `resource "cloudflare_zone" "a" {}`},
@@ -63,7 +63,7 @@ func TestInitFitsTheRepository(t *testing.T) {
 		},
 		"Azure in a matrix": {
 			files: append(manyRoots(backendRoot("azurerm")), "gate.yml", ""), args: []string{"env", "--config", "gate.yml"},
-			has: []string{"13 roots in a job matrix", "command: merge\n          reports: reports\n          config: \"gate.yml\"", "command: roots\n          working-directory: \"env\"", "ARM_USE_OIDC", "id-token: write}"},
+			has: []string{"13 roots in a job matrix", "a plan's code may reach the cache\n          config: \"gate.yml\"", "reach the cache\n          working-directory: \"env\"", "ARM_USE_OIDC", "id-token: write}"},
 		},
 		"tokens": {
 			files: []string{"a/main.tf", "terraform {\n  cloud { hostname = \"tfe-1.example.com\" }\n}\n", "b/main.tf", backendRoot("pg"), "c/main.tf", backendRoot("consul"), "d/main.tf", backendRoot("http")},
@@ -144,7 +144,7 @@ func TestDocsHaveTheWorkflowsOfInit(t *testing.T) {
 	initialised(one, []string{"main.tf", onS3})
 	initialised(many, manyRoots(onS3))
 	// A build of a tag names that tag.
-	onMain := strings.NewReplacer("plangate@"+strings.TrimPrefix(one.Run(plangate, "version"), "plangate version "), "plangate@main").Replace
+	onMain := strings.NewReplacer("native@"+strings.TrimPrefix(one.Run(plangate, "version"), "plangate version "), "native@main").Replace
 	for name, written := range map[string]string{"review.yml": one.Path(reviewWorkflow), "commands.yml": one.Path(commandsWorkflow), "matrix.yml": many.Path(reviewWorkflow)} {
 		path, want := testbed.ProjectPath(filepath.Join("examples", "workflows", name)), onMain(testbed.ReadFile(t, written))
 		if *update {

@@ -57,7 +57,7 @@ func TestSnapshot(t *testing.T) {
 		m.Run("env", "make", "build")
 		program := m.Path("bin/plangate")
 		testbed.Equal(t, "version", m.Run(program, "version"), "plangate version v0.999.0")
-		testbed.Contains(t, reviewsTheDemo(t, program).Run(program, "init", "--print"), "plangate@v0.999.0\n")
+		testbed.Contains(t, reviewsTheDemo(t, program).Run(program, "init", "--print"), "plangate/native@v0.999.0\n")
 	})
 }
 
