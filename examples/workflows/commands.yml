@@ -4,6 +4,8 @@ name: Plan review commands
 on:
   issue_comment:
     types: [created, edited, deleted] # an acceptance ends with its comment
+  push:
+    branches: ["main"] # for the job `cache`
 
 permissions:
   contents: read # the settings and CODEOWNERS on the base branch
@@ -18,4 +20,15 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main
+
+  # Only the default branch's cache serves every pull request. Without this job, each would first compile plangate.
+  cache:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: {}
+    steps:
+      - uses: plangate/plangate/native@main
+        with:
+          command: install

@@ -23,9 +23,10 @@ jobs:
       - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - id: roots
-        uses: plangate/plangate@main
+        uses: plangate/plangate/native@main
         with:
           command: roots
+          cache: false # this job can write, and a plan's code may reach the cache
 
   plan:
     name: plan ${{ matrix.name }}
@@ -43,7 +44,7 @@ jobs:
           role-to-assume: ${{ vars.PLAN_ROLE_ARN }} # a role that can only read
           aws-region: us-east-1
       - id: plan
-        uses: plangate/plangate@main
+        uses: plangate/plangate/native@main
         with:
           shard: ${{ matrix.shard }}
           fail-on: never # the last job decides
@@ -65,7 +66,8 @@ jobs:
       - uses: actions/download-artifact@v8
         continue-on-error: true # a missing report is for the next step to say
         with: {pattern: plangate-*, path: reports}
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main
         with:
           command: merge
           reports: reports
+          cache: false # this job can write, and a plan's code may reach the cache

@@ -32,4 +32,4 @@ jobs:
         with:
           role-to-assume: ${{ vars.PLAN_ROLE_ARN }} # a role that can only read
           aws-region: us-east-1
-      - uses: plangate/plangate@main
+      - uses: plangate/plangate/native@main

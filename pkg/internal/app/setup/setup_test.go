@@ -21,7 +21,7 @@ func TestWorkflowsFitTheRepository(t *testing.T) {
 	}{
 		"no cloud": {
 			Repository{plans: 1, providers: []string{"random"}, backends: []backend{{kind: "local"}}},
-			[]string{"1 root in one job", "in a container", "local file"}, []string{"id-token", "credentials for"},
+			[]string{"1 root in one job", "on the runner itself", "local file"}, []string{"id-token", "credentials for"},
 		},
 		"one region": {
 			Repository{backends: []backend{s3In("eu-west-1"), s3In("eu-west-1")}},

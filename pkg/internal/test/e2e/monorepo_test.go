@@ -260,4 +260,9 @@ func TestColdParallelRunsNeverCorruptTheCache(t *testing.T) {
 	// With an archive that cannot be unpacked, only the cache can supply the provider.
 	testbed.WriteFiles(t, m.Home, mirror, "damaged")
 	runAll(1)
+
+	testbed.Contains(t, m.With("PLANGATE_PROVIDER_CACHE_MIB=1").Run(plangate, "review", "pinned"), "Passed: 1 to create")
+	stored, err := filepath.Glob(filepath.Join(m.Home, "cache", "providers", "packages", randomSource, "*", "*", "*"))
+	testbed.Must(t, err)
+	testbed.Equal(t, "packages beyond the limit", stored, nil)
 }

@@ -81,6 +81,14 @@ func TestTheRunnersCacheUnderAct(t *testing.T) {
 	testbed.Equal(t, "the last status", j.lastStatus(), "plangate failure")
 }
 
+func TestTheCommandInstallAsksNothingOfGitHub(t *testing.T) {
+	t.Parallel()
+	j := newJob(t)
+	j.event, j.payload = "push", testbed.Object{"ref": "refs/heads/main"}
+	testbed.Equal(t, "the log", j.step(0, "command=install"), "")
+	testbed.Equal(t, "requests", j.github.Requests, nil)
+}
+
 // prepared runs the native action's first step, and gives its outputs. Of a list, that is the whole text.
 func prepared(m *testbed.Machine, variables ...string) (outputs map[string]string) {
 	m.T.Helper()
