@@ -36,7 +36,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	command.Flags().StringVar(&shard, "shard", "", "review only this `part` of the roots, such as 2/5, for merge")
 	command.Flags().StringVar(&lockTimeout, "lock-timeout", review.DefaultLockTimeout.String(), "the `duration` to wait for a held lock")
 	command.RunE = func(command *cobra.Command, dirs []string) (err error) {
-		flags.Dirs = dirs
+		flags.Dirs, options.WithoutDigests = dirs, output.value != "json"
 		if err := parseReviewFlags(command, &options, *failOn, lockTimeout); err != nil {
 			return err
 		}

@@ -142,7 +142,7 @@ func kindOf(m member) string {
 
 // joinKey gives different keys for different lists, whatever their texts hold.
 func joinKey(parts []string) string {
-	var key []byte
+	key := make([]byte, 0, 512) // on the stack, for most
 	for _, part := range parts {
 		key = append(append(strconv.AppendInt(key, int64(len(part)), 10), ':'), part...)
 	}

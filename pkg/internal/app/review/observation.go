@@ -56,6 +56,11 @@ type Observation struct {
 
 // Judge runs the rules about one root. After a failure there is no plan, but there may be a lock to report.
 func Judge(o Observation) report.Root {
+	return judged(o).withDigests()
+}
+
+// judged leaves out the digests of the planned values.
+func judged(o Observation) reviewed {
 	target := o.Target
 	in := &rules.Input{
 		Plan: o.Plan, Why: o.Why, Lock: o.Lock, Now: o.Now, Tool: string(o.Tool), State: o.Facts,
@@ -79,10 +84,7 @@ func Judge(o Observation) report.Root {
 		Causes: o.Why.ReportCauses(), Moves: o.Why.Renames.ReportMoves(), Findings: findings,
 		Access: access, Errors: o.Problems, Notices: o.Notices, Warnings: o.Warnings,
 	}
-	if len(root.Changes) > 0 {
-		root.Planned = o.Plan.Planned()
-	}
-	return root
+	return reviewed{o, root}
 }
 
 // sighting is what a session's plan, or a plan file, gave.

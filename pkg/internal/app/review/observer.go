@@ -85,10 +85,6 @@ func (o *observer) review(ctx context.Context, target targets.Target, log sessio
 	return judged(o.observe(ctx, target, log))
 }
 
-func judged(seen Observation) reviewed {
-	return reviewed{seen, Judge(seen)}
-}
-
 func (o *observer) observe(ctx context.Context, target targets.Target, log session.Log) Observation {
 	s := o.sessions.New(target, log)
 	if !target.Plannable() {

@@ -36,6 +36,8 @@ type Options struct {
 	FailOn      gate.FailOn
 	// WithoutBase saves the base commit's plan and the experiments, where nobody asks whose edit a finding is.
 	WithoutBase bool
+	// WithoutDigests saves the digests of the planned values, for a report that is only shown. A strict verify needs them.
+	WithoutDigests bool
 	// Neighbours is nil when GitHub is not at hand.
 	Neighbours func(context.Context) Neighbours
 }
@@ -79,6 +81,11 @@ func RunWithPlans(ctx context.Context, c *checkout.Checkout, options Options) (r
 	if err != nil {
 		return problem.Report(err, c.Secrets), nil
 	}
+	if !options.WithoutDigests {
+		for i, r := range all {
+			all[i].result = r.withDigests()
+		}
+	}
 	var around Neighbours
 	if options.Neighbours != nil && slices.ContainsFunc(all, reviewed.hasChanges) {
 		around = options.Neighbours(ctx)
@@ -100,6 +107,13 @@ func RunWithPlans(ctx context.Context, c *checkout.Checkout, options Options) (r
 }
 
 func (r reviewed) hasChanges() bool { return len(r.result.Changes) > 0 }
+
+func (r reviewed) withDigests() report.Root {
+	if r.hasChanges() {
+		r.result.Planned = r.seen.Plan.Planned()
+	}
+	return r.result
+}
 
 // reviewTargets also notes in the report which targets it chose.
 func reviewTargets(ctx context.Context, c *checkout.Checkout, selector *targets.Selector, options Options, result *report.Report) ([]reviewed, error) {

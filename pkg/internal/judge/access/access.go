@@ -3,7 +3,6 @@
 package access
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 
@@ -37,7 +36,7 @@ func Compare(p *plan.Plan, why *explain.Explanation) *Comparison {
 	holdings := readHoldings(p, why)
 	j := judge{accounts: sync.OnceValue(func() *accounts { return accountsOf(p) })}
 	parts := make([]Comparison, len(holdings))
-	inParallel(len(holdings), func(i int) {
+	crash.Each(len(holdings), func(i int) {
 		if h := holdings[i]; !h.standing {
 			parts[i].changes = j.changesOf(h)
 			parts[i].Hazards = hazardsOf(h, parts[i].changes)
@@ -62,7 +61,7 @@ func readHoldings(p *plan.Plan, why *explain.Explanation) (holdings []*holding) 
 		}
 	}
 	holdings = slices.DeleteFunc(holdings, func(h *holding) bool { return h.standing && (h.was == nil || !h.was.touched) })
-	inParallel(len(holdings), func(i int) { holdings[i].readSides(o) })
+	crash.Each(len(holdings), func(i int) { holdings[i].readSides(o) })
 	for _, h := range holdings {
 		if h.partial {
 			h.readLateSources(o) // one at a time, as tracing remembers what it finds
@@ -77,20 +76,6 @@ func readHoldings(p *plan.Plan, why *explain.Explanation) (holdings []*holding) 
 		h.beforeIndex, h.afterIndex = indexIfLong(h.before), indexIfLong(h.after)
 	}
 	return holdings
-}
-
-func inParallel(count int, do func(index int)) {
-	share := count/runtime.GOMAXPROCS(0) + 64
-	var workers crash.Group
-	for start := 0; start < count; start += share {
-		workers.Go(func() error {
-			for i := start; i < min(start+share, count); i++ {
-				do(i)
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails, and a panic is raised again here
 }
 
 func (j judge) changesOf(h *holding) (changes []change) {

@@ -47,7 +47,7 @@ func (e *Explanation) findShifts() {
 	for _, r := range e.in.Plan.Resources {
 		steps := address.Parse(r.Address)
 		for i, step := range steps {
-			if _, err := strconv.Atoi(step.Key); err != nil || r.Deposed != "" {
+			if !step.HasIndex() || r.Deposed != "" {
 				continue
 			}
 			list := steps[:i+1].Keyless()

@@ -137,6 +137,7 @@ func risksByFinding(root report.Root, failOn FailOn) [][]Risk {
 		if rules.TraitsOf(finding).ByMessage {
 			risk.Message = finding.Fingerprint
 		}
+		risks[i] = make([]Risk, 0, len(finding.Addresses))
 		if len(finding.Addresses) == 0 {
 			risk.WholeRoot = true
 			risks[i] = []Risk{risk}
@@ -199,6 +200,11 @@ func concerning(finding report.Finding, change *report.Change, besideDelete bool
 	return change.Attributes
 }
 
-func those(attributes []report.Attribute, keep func(report.Attribute) bool) []report.Attribute {
-	return slices.DeleteFunc(slices.Clone(attributes), func(a report.Attribute) bool { return !keep(a) })
+func those(attributes []report.Attribute, keep func(report.Attribute) bool) (kept []report.Attribute) {
+	for _, attribute := range attributes {
+		if keep(attribute) {
+			kept = append(kept, attribute)
+		}
+	}
+	return kept
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
+	"github.com/plangate/plangate/pkg/internal/support/crash"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -37,8 +38,10 @@ func HasOwnID(r *report.Report, failOn FailOn) bool {
 func riskID(r *report.Report, failOn FailOn, keyOf func(Risk) string) string {
 	var keys []string
 	for _, root := range r.Roots {
-		for _, risk := range Risks(root, failOn) {
-			keys = append(keys, keyOf(risk))
+		for _, risks := range risksByFinding(root, failOn) {
+			more := make([]string, len(risks))
+			crash.Each(len(risks), func(i int) { more[i] = keyOf(risks[i]) })
+			keys = append(keys, more...)
 		}
 	}
 	if len(keys) == 0 {

@@ -75,6 +75,9 @@ func byMark(resources []*plan.Resource, keep func(*plan.Resource) bool) map[mark
 // vouched reports whether a resource's mark is good evidence. Some types make their IDs up, and only an import
 // shows that an ID finds an object.
 func vouched(r *plan.Resource) bool {
+	if !stays(r) {
+		return false
+	}
 	_, pinned := markOf(r)
-	return stays(r) && (pinned || r.Imported)
+	return pinned || r.Imported
 }

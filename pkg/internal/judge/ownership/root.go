@@ -142,10 +142,14 @@ func (x *root) source(r *plan.Resource, attribute string) *plan.Resource {
 	return sources[0]
 }
 
+// newSources lists the new resources that an attribute waits for, up to the two that show that it has no single one.
 func (x *root) newSources(r *plan.Resource, attribute string) (sources []*plan.Resource) {
 	for _, s := range x.why.Trace(r.Address, attribute).Sources {
 		if other := x.why.Resource(s.Name); s.Kind == trace.Resource && other != nil && isMade(other) && !slices.Contains(sources, other) {
 			sources = append(sources, other)
+		}
+		if len(sources) == 2 {
+			break
 		}
 	}
 	return sources

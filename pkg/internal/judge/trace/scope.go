@@ -79,6 +79,9 @@ func (s *scope) remember(name string, compute func() value) value {
 // frameOf binds count and each for one instance of a block.
 func (s *scope) frameOf(block string, instance address.Step) frame {
 	f, key := frame{scope: s}, keyOf(instance)
+	if instance.Key == "" {
+		return f
+	}
 	if _, isString := instance.StringKey(); !isString {
 		index, err := cty.ParseNumberVal(key)
 		if err != nil {

@@ -4,6 +4,7 @@ package secret
 import (
 	"encoding/base64"
 	"encoding/json"
+	"hash/maphash"
 	"maps"
 	"net/url"
 	"regexp"
@@ -23,6 +24,8 @@ const (
 	minWordLength = 8
 	// Lines of a multi-line secret count from this length on.
 	minLineLength = 16
+	// Each stem of a secret is so many times as long as the one before.
+	stemGrowth = 4
 )
 
 // Standing says how sure it is that a value is a secret. Of two claims, the later in this list holds.
@@ -42,10 +45,12 @@ const (
 type Set struct {
 	// Secrets are lower-cased, as providers fold case.
 	known map[string]Standing
-	// stems has the first 6, 12, 24 and so on bytes of each secret. The longest stem has the secret's length.
-	// A search so takes a few steps, however many secrets start alike.
-	stems map[string][]int
-	short map[string]bool
+	// stems has the hashes of the first 6, 24, 96 and so on bytes of each secret. The longest stem has the bit for the
+	// secret's length. A search so takes a few steps, however many secrets start alike.
+	stems map[uint64]uint64
+	// lengths are those of the secrets, by the size of their longest stem.
+	lengths map[int][]int
+	short   map[string]bool
 	// starts has a bit for each pair of bytes that a secret may start with, which spares most look-ups.
 	starts *[256]uint64
 	// spares is set once a value has had a standing that is not hidden.
@@ -131,19 +136,26 @@ func (s *Set) index(value string, standing Standing) {
 		return
 	}
 	if s.known == nil {
-		s.known, s.stems, s.starts = map[string]Standing{}, map[string][]int{}, &[256]uint64{}
+		s.known, s.stems, s.lengths, s.starts = map[string]Standing{}, map[uint64]uint64{}, map[int][]int{}, &[256]uint64{}
 	}
 	s.known[value] = standing
 	s.spares = s.spares || !s.hides(value)
 	s.starts[value[0]|caseBit] |= startBit(value[1])
-	for size := minLength; size <= len(value); size *= 2 {
-		lengths := s.stems[value[:size]]
-		if 2*size > len(value) && !slices.Contains(lengths, len(value)) {
-			lengths = append(lengths, len(value))
-		}
-		s.stems[value[:size]] = lengths
+	size := minLength
+	for ; stemGrowth*size <= len(value); size *= stemGrowth {
+		s.stems[stemOf(value[:size])] |= 0 // no secret need end here
+	}
+	s.stems[stemOf(value[:size])] |= lengthBit(len(value))
+	if !slices.Contains(s.lengths[size], len(value)) {
+		s.lengths[size] = append(s.lengths[size], len(value))
 	}
 }
+
+var stemSeed = maphash.MakeSeed()
+
+// Two stems with one hash, or two lengths with one bit, only cost a look-up.
+func stemOf(text string) uint64   { return maphash.String(stemSeed, text) }
+func lengthBit(length int) uint64 { return 1 << (length % 64) }
 
 func (s *Set) hides(value string) bool {
 	standing := s.known[value]
@@ -220,13 +232,13 @@ func (s *Set) find(text string) []span {
 		if !s.mayStartWith(text[at], text[at+1]) {
 			continue
 		}
-		for size := minLength; at+size <= len(text); size *= 2 {
-			lengths, isStem := s.stems[text[at:at+size]]
+		for size := minLength; at+size <= len(text); size *= stemGrowth {
+			bits, isStem := s.stems[stemOf(text[at:at+size])]
 			if !isStem {
 				break
 			}
-			for _, length := range lengths {
-				if at+length <= len(text) && s.hides(text[at:at+length]) {
+			for _, length := range s.lengths[size] {
+				if bits&lengthBit(length) != 0 && at+length <= len(text) && s.hides(text[at:at+length]) {
 					found = append(found, span{at, at + length})
 				}
 			}
@@ -241,7 +253,7 @@ func (s *Set) occursIn(data []byte) bool {
 		if !s.mayStartWith(data[at], data[at+1]) {
 			continue
 		}
-		if _, isStem := s.stems[lowerASCII(string(data[at:at+minLength]))]; isStem {
+		if _, isStem := s.stems[stemOf(lowerASCII(string(data[at:at+minLength])))]; isStem {
 			return len(s.find(string(data[at:]))) > 0
 		}
 	}

@@ -55,6 +55,7 @@ func BenchmarkGrowth(b *testing.B) {
 			b.ReportMetric(spent[0].median(), "s/10000")
 			b.ReportMetric(spent[0].memory, "MiB/10000")
 			b.ReportMetric(spent[1].median()/spent[0].median(), "times-for-10x")
+			b.ReportMetric(spent[1].cpu.Seconds()/spent[0].cpu.Seconds(), "cpu-for-10x")
 			b.ReportMetric(spent[1].memory/spent[0].memory, "memory-for-10x")
 		})
 	}

@@ -84,9 +84,10 @@ func BenchmarkChangedPolicies(b *testing.B) {
 	b.ReportMetric(policies.median()/replacements.median(), "times-replacements")
 }
 
-// A sample is the times of a program's runs, and its greatest resident memory in MiB.
+// A sample is the times of a program's runs, their processor time in all, and its greatest resident memory in MiB.
 type sample struct {
 	times  []time.Duration
+	cpu    time.Duration
 	memory float64
 }
 
@@ -94,6 +95,7 @@ func (s *sample) add(m *testbed.Machine, says, program string, args ...string) {
 	s.times = append(s.times, timed(func() {
 		process := m.Start(program, args...)
 		testbed.Contains(m.T, process.Finish().Stdout, says)
+		s.cpu += process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 		unit := map[bool]float64{false: 1 << 10, true: 1 << 20}[runtime.GOOS == "darwin"]
 		s.memory = max(s.memory, float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/unit)
 	}))

@@ -22,8 +22,8 @@ type Address []Step
 func Parse(text string) Address {
 	steps := slices.Grow(Address(nil), min(len(text), strings.Count(text, ".")+1))
 	for text != "" {
-		end := strings.IndexAny(text, ".[")
-		if end < 0 {
+		end := endOfName(text)
+		if end == len(text) {
 			return append(steps, Step{Name: text})
 		}
 		step := Step{Name: text[:end]}
@@ -35,6 +35,13 @@ func Parse(text string) Address {
 		text = strings.TrimPrefix(text, ".")
 	}
 	return steps
+}
+
+func endOfName(text string) (end int) {
+	for end < len(text) && text[end] != '.' && text[end] != '[' {
+		end++
+	}
+	return end
 }
 
 func cutKey(text string) (key, rest string) {
@@ -54,23 +61,34 @@ func cutKey(text string) (key, rest string) {
 
 func (a Address) String() string {
 	var out strings.Builder
+	out.Grow(a.size())
 	for i, step := range a {
 		if i > 0 {
 			out.WriteByte('.')
 		}
 		out.WriteString(step.Name)
 		if step.Key != "" {
-			out.WriteString("[" + step.Key + "]")
+			out.WriteByte('[')
+			out.WriteString(step.Key)
+			out.WriteByte(']')
 		}
 	}
 	return out.String()
 }
 
+// size is enough room for the address as text.
+func (a Address) size() (size int) {
+	for _, step := range a {
+		size += len(step.Name) + len(step.Key) + len(".[]")
+	}
+	return size
+}
+
 // Block is the address without instance keys.
 func (a Address) Block() string {
-	names := make([]string, len(a))
-	for i, step := range a {
-		names[i] = step.Name
+	names := make([]string, 0, 8) // on the stack, unless modules nest deeply
+	for _, step := range a {
+		names = append(names, step.Name)
 	}
 	return strings.Join(names, ".")
 }
@@ -113,6 +131,11 @@ func MapKeys(text string, rewrite func(key string) string) string {
 	return steps.String()
 }
 
+// HasIndex reports whether the key is that of a count.
+func (s Step) HasIndex() bool {
+	return s.Key != "" && strings.Trim(s.Key, "0123456789") == ""
+}
+
 var templateEscapes = strings.NewReplacer("$${", "${", "%%{", "%{")
 
 // StringKey is the key of a for_each instance, unquoted.
@@ -124,7 +147,10 @@ func (s Step) StringKey() (string, bool) {
 	if err != nil {
 		key = strings.Trim(s.Key, `"`)
 	}
-	return templateEscapes.Replace(key), true
+	if strings.Contains(key, "{") {
+		key = templateEscapes.Replace(key)
+	}
+	return key, true
 }
 
 // Keyless is the address without its last instance key.

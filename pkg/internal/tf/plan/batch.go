@@ -30,10 +30,10 @@ type rawChange struct {
 	Importing       *tfjson.Importing `json:"importing"`
 	Before          Value             `json:"before"`
 	After           Value             `json:"after"`
-	AfterUnknown    Value             `json:"after_unknown"`
-	BeforeSensitive Value             `json:"before_sensitive"`
-	AfterSensitive  Value             `json:"after_sensitive"`
-	ReplacePaths    Value             `json:"replace_paths"`
+	AfterUnknown    common            `json:"after_unknown"`
+	BeforeSensitive common            `json:"before_sensitive"`
+	AfterSensitive  common            `json:"after_sensitive"`
+	ReplacePaths    common            `json:"replace_paths"`
 }
 
 // An entry is what is kept of one change until every secret is known.
@@ -116,7 +116,7 @@ func (e *entry) decode(d *decoder, data []byte) (err error) {
 	e.reason = raw.ActionReason
 	e.actions = raw.Change.Actions
 	e.imported = raw.Change.Importing != nil
-	e.forcing = newForcing(raw.Change.ReplacePaths)
+	e.forcing = newForcing(raw.Change.ReplacePaths.Value)
 	e.sides = d.sides(raw.Change)
 	for _, side := range []*Value{&e.before, &e.after} {
 		classifyResource(e.resourceType, side)
@@ -145,9 +145,9 @@ func (d *decoder) differing(v, other Value) Value {
 }
 
 func (d *decoder) sides(change *rawChange) sides {
-	values := sides{change.Before, d.withUnknowns(change.After, change.AfterUnknown)}
+	values := sides{change.Before, d.withUnknowns(change.After, change.AfterUnknown.Value)}
 	// Either side's mark hides both: a value that is sensitive now was the same secret before.
-	for _, marks := range []Value{change.BeforeSensitive, change.AfterSensitive} {
+	for _, marks := range []Value{change.BeforeSensitive.Value, change.AfterSensitive.Value} {
 		values.before.mark(marks)
 		values.after.mark(marks)
 	}

@@ -132,7 +132,11 @@ func isBareFlag(argument string) bool {
 	return strings.HasPrefix(argument, "-") && !strings.Contains(argument, "=")
 }
 
-func isValueField(name string) bool { return strings.HasPrefix(strings.ToLower(name), "value") }
+func isValueField(name string) bool {
+	return strings.EqualFold(name[:min(len(name), len("value"))], "value")
+}
+
+func endsInValue(name string) bool { return isValueField(name[max(len(name)-len("value"), 0):]) }
 
 func classifyFields(v *Value, at place) {
 	at.environment = at.environment || slices.Contains(environmentBlocks, at.last)
@@ -142,10 +146,9 @@ func classifyFields(v *Value, at place) {
 			continue
 		}
 		inner := at.enter(key)
-		lower := strings.ToLower(key)
-		stem, isValue := strings.CutSuffix(lower, "value")
 		switch {
-		case isValue:
+		case endsInValue(key):
+			stem := strings.TrimSuffix(strings.ToLower(key), "value")
 			// In {name: "DB_PASSWORD", value: "..."} the label is the value's real name.
 			if labels == nil {
 				labels = labelsOf(*v)
@@ -156,7 +159,7 @@ func classifyFields(v *Value, at place) {
 			if len(labels[stem]) > 1 {
 				inner.called = strings.Join(labels[stem], "_") + "_" + key // any of them can raise a doubt, and none lays it
 			}
-		case (lower == "name" || lower == "key") && slices.ContainsFunc(v.keys(), isValueField):
+		case (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) && slices.ContainsFunc(v.keys(), isValueField):
 			inner.environment = false // a variable's name is no secret
 		case key == "data" && v.field("kind").text == "Secret":
 			inner.opaque = true
@@ -169,7 +172,8 @@ func classifyFields(v *Value, at place) {
 
 func (p place) secrecyOf(v Value) secrecy {
 	switch {
-	case secret.Harmless(v.text),
+	case !p.secretName && !p.suspect && !p.environment && !p.header && !p.opaque,
+		secret.Harmless(v.text),
 		v.kind == literal && len(v.text) < 4,
 		p.last == "authorization" && enumValue.MatchString(v.text):
 		return open

@@ -24,6 +24,7 @@ type decoder struct {
 	in      jsontext.Decoder
 	strings [1 << 11]string
 	shapes  [1 << 9][]string
+	commons [1 << 8]common
 	// keys and items are a stack of the members of the collections being read.
 	keys  []string
 	items []Value
@@ -35,9 +36,28 @@ var decoders = sync.Pool{New: func() any {
 		*into, err = d.read(in)
 		return err
 	})
-	d.options = json.JoinOptions(tolerant, json.WithUnmarshalers(readValue))
+	d.options = json.JoinOptions(tolerant, json.WithUnmarshalers(json.JoinUnmarshalers(readValue, json.UnmarshalFunc(d.readCommon))))
 	return d
 }}
+
+// A common value is mostly the same in all resources of a type, as their marks are. They share it, so it must not be changed.
+type common struct {
+	Value
+	json string
+}
+
+func (d *decoder) readCommon(raw []byte, into *common) error {
+	seen := &d.commons[maphash.Bytes(digestSeed, raw)%uint64(len(d.commons))]
+	if seen.json != string(raw) {
+		v, err := d.parse(raw)
+		if err != nil {
+			return err
+		}
+		*seen = common{v, string(raw)}
+	}
+	*into = *seen
+	return nil
+}
 
 func (d *decoder) parse(data []byte) (Value, error) {
 	d.in.Reset(bytes.NewBuffer(data), tolerant)
@@ -96,14 +116,16 @@ func (d *decoder) readCollection(in *jsontext.Decoder, isObject bool) (Value, er
 // object copies its arguments. Of two fields with one name, the later counts.
 func (d *decoder) object(keys []string, items []Value) Value {
 	var sum uint64
-	for i, key := range keys {
-		if i > 0 && keys[i-1] >= key {
-			return d.object(sorted(keys, items))
-		}
+	for _, key := range keys {
 		sum = sum*31 + uint64(len(key)) // a clash only costs a copy
 	}
 	shape := &d.shapes[sum%uint64(len(d.shapes))]
 	if !slices.Equal(*shape, keys) {
+		for i := 1; i < len(keys); i++ {
+			if keys[i-1] >= keys[i] {
+				return d.object(sorted(keys, items))
+			}
+		}
 		*shape = slices.Clip(slices.Clone(keys))
 	}
 	return collection(object, *shape, slices.Clone(items))

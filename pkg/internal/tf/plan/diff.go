@@ -67,12 +67,13 @@ func (m masker) diff(action report.Action, values sides, paths forcing) []report
 		return nil
 	}
 	d := &differ{masker: m, action: action}
-	keys := slices.Concat(values.before.keys(), values.after.keys())
+	keys := keysOfBoth(values.before, values.after)
 	for _, path := range paths {
-		keys = append(keys, path[0])
+		if at, found := slices.BinarySearch(keys, path[0]); !found {
+			keys = slices.Insert(slices.Clip(keys), at, path[0])
+		}
 	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
+	for _, key := range keys {
 		before, after := values.before.Field(key), values.after.Field(key)
 		force := paths.into(key)
 		start := len(d.found)
@@ -103,9 +104,7 @@ func (d *differ) walk(at position, before, after Value, force forcing) {
 		before.secrecy, after.secrecy = marked, marked
 		d.add(at, before, after, len(force) > 0)
 	case bothAre(object, before, after):
-		keys := slices.Concat(before.keys(), after.keys())
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
+		for _, key := range keysOfBoth(before, after) {
 			d.walk(at.into(d.step(key)), before.field(key), after.field(key), force.into(key))
 		}
 	case d.pinned && bothAre(list, before, after):

@@ -51,11 +51,9 @@ func asApplied(name string, applied, actual Value) Value {
 	if slices.Contains(applied.keys(), total) {
 		oldTotal = applied.field(total)
 	}
-	keys := slices.Concat(old.keys(), actual.field(name).keys())
-	slices.Sort(keys)
 	var kept []string
 	var values []Value
-	for _, key := range slices.Compact(keys) {
+	for _, key := range keysOfBoth(old, actual.field(name)) {
 		value := old.Field(key)
 		if oldTotal.field(key).alike(actual.field(total).field(key)) {
 			value = actual.Field(name).Field(key)
@@ -93,9 +91,7 @@ func (d *differ) reverted(path string, applied, actual, planned Value) {
 	hidden := max(applied.secrecy, actual.secrecy, planned.secrecy)
 	switch {
 	case hidden == open && bothAre(object, actual, planned):
-		keys := slices.Concat(actual.keys(), planned.keys())
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
+		for _, key := range keysOfBoth(actual, planned) {
 			d.reverted(path+d.step(key), asApplied(key, applied, actual), actual.field(key), planned.field(key))
 		}
 	case hidden == open && hasBlocks(actual) && oneEach:

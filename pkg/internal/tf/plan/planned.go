@@ -19,9 +19,7 @@ func (p *Plan) setting() []*Resource {
 
 // changedAttributes goes by the real values, and so by nothing that the diff does to be readable.
 func (r *Resource) changedAttributes() []string {
-	names := slices.Concat(r.before.keys(), r.after.keys())
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+	return slices.DeleteFunc(slices.Clone(keysOfBoth(r.before, r.after)), func(name string) bool {
 		before, after := r.before.field(name), r.after.field(name)
 		return before.Equal(after) || before.Empty() && after.Empty()
 	})

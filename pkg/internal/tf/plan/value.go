@@ -131,10 +131,26 @@ func (v Value) embedded() (Value, bool) {
 }
 
 func (v Value) field(key string) Value {
-	if i, found := slices.BinarySearch(v.keys(), key); found {
+	// Among a resource's few names, most are told apart by their length alone.
+	const few = 64
+	if keys := v.keys(); len(keys) <= few {
+		if i := slices.Index(keys, key); i >= 0 {
+			return v.members.items[i]
+		}
+	} else if i, found := slices.BinarySearch(keys, key); found {
 		return v.members.items[i]
 	}
 	return Value{}
+}
+
+// keysOfBoth is the field names of two objects, in order. It must not be changed.
+func keysOfBoth(a, b Value) []string {
+	if slices.Equal(a.keys(), b.keys()) {
+		return a.keys()
+	}
+	keys := slices.Concat(a.keys(), b.keys())
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // Get follows a dotted path of field names and list indexes, and gives null where there is nothing.
