@@ -105,9 +105,11 @@ func (e *examination) checkWorkspace(ctx context.Context) {
 		return
 	}
 	existing, err := e.session.Run.Workspaces(ctx)
-	if err != nil {
+	switch {
+	case slices.Contains(existing, workspace):
+	case err != nil:
 		e.add(Backend.From(Unknown, e.session.Problems(err))...)
-	} else if !slices.Contains(existing, workspace) {
+	default:
 		e.add(Backend.Result(Fail,
 			"The workspace "+prose.Code(workspace)+" does not exist. There is "+prose.Codes(existing, 8)+".",
 			"Check its name, or run "+e.command("workspace new "+workspace)+"."))

@@ -50,11 +50,10 @@ func (s *Session) Initialise(ctx context.Context) error {
 		return nil
 	}
 	// With TF_WORKSPACE naming one that is missing, even `plan -lock=false` creates it.
-	existing, err := s.workspaces(ctx)
-	if err != nil {
-		return err
-	}
-	if !slices.Contains(existing, workspace) {
+	if existing, err := s.workspaces(ctx); !slices.Contains(existing, workspace) {
+		if err != nil {
+			return err
+		}
 		return fail.New("The workspace "+prose.Code(workspace)+" does not exist, and a review creates none. There is "+prose.Codes(existing, 8)+".",
 			"Check its name and the right to list workspaces, or run "+prose.Code(string(s.Tool)+" workspace new "+workspace)+".")
 	}

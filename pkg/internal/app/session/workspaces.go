@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/plangate/plangate/pkg/internal/run/backend"
 	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/tf/source"
 )
@@ -19,7 +21,10 @@ func (s *Session) OtherWorkspaces(ctx context.Context) ([]string, error) {
 		return nil, nil
 	}
 	names, err := s.workspaces(ctx)
-	return slices.DeleteFunc(names, func(name string) bool { return name == lock.DefaultWorkspace }), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == lock.DefaultWorkspace }), nil
 }
 
 // workspaces hides the copy's lock file from the engine meanwhile. The engine would hash every provider that it
@@ -31,7 +36,10 @@ func (s *Session) workspaces(ctx context.Context) ([]string, error) {
 		return s.Run.Workspaces(ctx)
 	}
 	names, err := s.Run.Workspaces(ctx)
-	return names, errors.Join(err, os.Rename(aside, lockFile))
+	if lost := os.Rename(aside, lockFile); lost != nil {
+		return nil, errors.Join(err, lost)
+	}
+	return names, err
 }
 
 // StateIsFilled reports whether the selected workspace's state has any resource or output.
@@ -43,8 +51,12 @@ func (s *Session) StateIsFilled(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	data, err := s.Run.PullState(ctx)
-	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+	if err != nil {
 		return false, err
+	}
+	// The engine prints nothing where there is no state, but so does one that broke off.
+	if len(bytes.TrimSpace(data)) == 0 {
+		return !s.hasNoState(ctx), nil
 	}
 	var state struct {
 		Resources []struct{}
@@ -52,4 +64,14 @@ func (s *Session) StateIsFilled(ctx context.Context) (bool, error) {
 	}
 	understood := json.Unmarshal(data, &state) == nil
 	return !understood || len(state.Resources)+len(state.Outputs) > 0, nil
+}
+
+// hasNoState looks for itself, and is false if it cannot tell.
+func (s *Session) hasNoState(ctx context.Context) bool {
+	file := s.Backend.StateFile()
+	if file == "" {
+		return s.Backend.Read(ctx).Revision == backend.NoState
+	}
+	info, err := os.Stat(s.space.Users(file))
+	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0
 }

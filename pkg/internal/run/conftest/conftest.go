@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/plangate/plangate/pkg/internal/repo/policies"
+	"github.com/plangate/plangate/pkg/internal/run/process"
 	"github.com/plangate/plangate/pkg/internal/support/environ"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
@@ -172,7 +173,7 @@ func (r *run) execute(ctx context.Context, flags []string) ([]Result, error) {
 			cmd.Env = append(cmd.Env, entry)
 		}
 	}
-	switch err := cmd.Run(); {
+	switch err := process.Run(ctx, cmd, 0, nil); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil && stderr.Len() == 0:

@@ -12,7 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/plangate/plangate/pkg/internal/run/process"
 	"github.com/plangate/plangate/pkg/internal/support/crash"
+	"github.com/plangate/plangate/pkg/internal/support/fail"
 )
 
 const (
@@ -75,7 +77,10 @@ func (r *Run) initWith(ctx context.Context, flags ...string) error {
 	return err
 }
 
-// Workspaces lists the workspaces that exist.
+var errListCut = fail.New("`workspace list` reported success, but its list is empty or cut short.",
+	"Try again, and point `--tool` at the engine itself, not at a wrapper.")
+
+// Workspaces lists the workspaces that exist. With an error, it may still give some of them.
 func (r *Run) Workspaces(ctx context.Context) ([]string, error) {
 	out, err := r.ask(ctx, "workspace list", "-no-color")
 	if err != nil {
@@ -83,11 +88,15 @@ func (r *Run) Workspaces(ctx context.Context) ([]string, error) {
 	}
 	var names []string
 	for line := range strings.Lines(string(out)) {
-		if fields := strings.Fields(strings.TrimPrefix(line, "*")); len(fields) == 1 && (line[0] == '*' || line[0] == ' ') {
+		switch fields := strings.Fields(strings.TrimPrefix(line, "*")); {
+		case !strings.HasSuffix(line, "\n"):
+		case len(fields) == 1 && (line[0] == '*' || line[0] == ' '):
 			names = append(names, fields[0])
+		case len(fields) == 0 && len(names) > 0:
+			return names, nil // every engine ends its list with an empty line
 		}
 	}
-	return names, nil
+	return names, errListCut
 }
 
 // Show converts a saved plan to JSON, which holds every secret in clear.
@@ -146,7 +155,7 @@ func (r *Run) start(ctx context.Context, stdout io.Writer, step, program string,
 	if slices.Contains(args, "-lock=false") {
 		orphanGrace = locklessOrphanGrace
 	}
-	err := supervise(ctx, cmd, orphanGrace, r.Lifeline)
+	err := process.Run(ctx, cmd, orphanGrace, r.Lifeline)
 	if cmd.ProcessState == nil {
 		return -1, err
 	}

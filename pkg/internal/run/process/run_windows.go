@@ -1,4 +1,4 @@
-package engine
+package process
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// supervise runs the engine in a process group of its own, where Ctrl-Break stands in for SIGINT.
-func supervise(_ context.Context, cmd *exec.Cmd, _ time.Duration, _ *os.File) error {
+// Run runs a command in a process group of its own, where Ctrl-Break stands in for SIGINT.
+func Run(_ context.Context, cmd *exec.Cmd, _ time.Duration, _ *os.File) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 	cmd.Cancel = func() error {
 		return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(cmd.Process.Pid))

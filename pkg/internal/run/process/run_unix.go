@@ -1,6 +1,6 @@
 //go:build unix
 
-package engine
+package process
 
 import (
 	"context"
@@ -17,12 +17,12 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/crash"
 )
 
-// stopOrphans stops the engine of a plangate that was killed. It reads the engine's output meanwhile,
-// because writing to a pipe without a reader would end the engine before it has released a lock.
+// stopOrphans stops the program of a plangate that was killed. It reads the output meanwhile,
+// because writing to a pipe without a reader would end an engine before it has released a lock.
 var stopOrphans = aftermath.Define("engine", func(args []string) {
 	const ownGroup = 0
 	killAll := func() { _ = syscall.Kill(ownGroup, syscall.SIGKILL) }
-	grace, _ := time.ParseDuration(args[0]) // supervise wrote it
+	grace, _ := time.ParseDuration(args[0]) // Run wrote it
 	time.AfterFunc(grace, killAll)
 	_ = syscall.Kill(ownGroup, syscall.SIGINT)
 	var reading crash.Group
@@ -36,9 +36,10 @@ var stopOrphans = aftermath.Define("engine", func(args []string) {
 	killAll()
 })
 
-// supervise runs the engine in a process group of its own, so that it gets exactly one SIGINT, ours.
+// Run runs a command in a process group of its own, so that it gets exactly one SIGINT, ours.
 // A second one, say from the terminal, would abort its clean stop. Nothing in the group outlives the call.
-func supervise(ctx context.Context, cmd *exec.Cmd, orphanGrace time.Duration, lifeline *os.File) error {
+// If plangate is killed, the group has orphanGrace to stop, and lifeline, if set, stays open until then.
+func Run(ctx context.Context, cmd *exec.Cmd, orphanGrace time.Duration, lifeline *os.File) error {
 	stdout, err := newOutput(cmd.Stdout)
 	if err != nil {
 		return err
@@ -67,7 +68,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, orphanGrace time.Duration, li
 	reading.Go(stdout.forward)
 	reading.Go(stderr.forward)
 
-	// A child of the engine may keep the pipes open. It gets the same time to finish as the engine.
+	// A child may keep the pipes open. It gets the same time to finish as its parent.
 	limitReading := sync.OnceFunc(func() {
 		deadline := time.Now().Add(cmd.WaitDelay)
 		_ = stdout.read.SetReadDeadline(deadline) // it fails only once the pipe is closed
@@ -81,7 +82,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, orphanGrace time.Duration, li
 	return err
 }
 
-// output is a pipe from the engine.
+// output is a pipe from the program.
 type output struct {
 	to          io.Writer
 	read, write *os.File
