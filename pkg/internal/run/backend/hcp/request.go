@@ -71,6 +71,8 @@ func (s *store) post(ctx context.Context, path string, document object, into any
 		return err
 	case reply.Status == http.StatusNotFound:
 		return errors.New("it was refused; it takes " + permission)
+	case into == nil && reply.Status == http.StatusOK:
+		return backend.ErrGarbled // the service answers an action with 202, so this is some proxy's page
 	case into == nil:
 		return reply.Failure(permission)
 	}

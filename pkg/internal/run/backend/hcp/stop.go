@@ -17,6 +17,9 @@ import (
 const (
 	answerGrace = 2 * time.Second
 	stopTimeout = 4 * time.Second
+	// No one call may use all of that up.
+	lookTimeout   = time.Second
+	actionTimeout = 2 * time.Second
 )
 
 // pendingRun is a run that may have been started. Until its ID is known, its configuration version identifies it.
@@ -33,17 +36,24 @@ func (s *store) stop(ctx context.Context, pending pendingRun) (err error) {
 	}
 	// The run may move on between a look and the request, which is then refused.
 	var refusal error
+	action := ""
 	err = poll(ctx, func() (bool, error) {
-		now, unread := s.readRun(ctx, pending.ID)
+		looking, cancel := context.WithTimeout(ctx, lookTimeout)
+		defer cancel()
+		now, unread := s.readRun(looking, pending.ID)
 		if unread == nil && now.ended() {
 			return true, nil
 		}
-		action := "cancel"
-		if actions := now.Attributes.Actions; actions.Discardable && !actions.Cancelable {
+		// A run that cannot be read gets each action in turn.
+		if can := now.Attributes.Actions; can.Discardable && !can.Cancelable || unread != nil && action == "cancel" {
 			action = "discard"
+		} else {
+			action = "cancel"
 		}
+		acting, cancel := context.WithTimeout(ctx, actionTimeout)
+		defer cancel()
 		path := "runs/" + url.PathEscape(pending.ID) + "/actions/" + action
-		refusal = s.post(ctx, path, object{"comment": "The review was stopped."}, nil)
+		refusal = s.post(acting, path, object{"comment": "The review was stopped."}, nil)
 		return refusal == nil, nil
 	})
 	if err != nil && refusal != nil {
