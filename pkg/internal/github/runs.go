@@ -100,11 +100,20 @@ func (c *Client) Rerun(ctx context.Context, id int64, onlyFailed bool) error {
 	if onlyFailed {
 		route += "-failed-jobs"
 	}
-	return c.retry(ctx, func() error {
+	requests := 0
+	err := c.retry(ctx, func() error {
+		requests++
 		request, err := c.api.NewRequest(http.MethodPost, c.inRepository(route), nil)
 		if err == nil {
 			_, err = c.api.Do(ctx, request, nil)
 		}
 		return err
 	})
+	// GitHub refuses a run that is under way, as it is after a request whose reply was lost.
+	if requests > 1 && Denied(err) {
+		if run, unread := c.Run(ctx, id); unread == nil && !run.Finished() {
+			return nil
+		}
+	}
+	return err
 }

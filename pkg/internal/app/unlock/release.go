@@ -21,6 +21,9 @@ const youngLock = 2 * time.Hour
 var errStateUnseen = fail.New("It could not be read whether the state is being written, so the lock was left in place.",
 	"Try again, and check that you may read the state.")
 
+var errHolderUnseen = fail.New("Who holds the lock could be read only at one of two looks, so it was left in place.",
+	"Try again.")
+
 // unlocking is the removal of one lock, in an initialised session.
 type unlocking struct {
 	checkout *checkout.Checkout
@@ -121,6 +124,8 @@ func (u unlocking) unchangedSince(ctx context.Context, first lock.Reading) error
 	case now.State != report.LockHeld:
 		return fail.New("The holder gave the lock up meanwhile, so it was alive. Nothing was released.",
 			"Review the root once that run has ended.")
+	case (now.ID == first.ID || now.ID == "") && (now.Who == "") != (first.Who == ""):
+		return cmp.Or(ctx.Err(), errHolderUnseen)
 	case now.ID != first.ID || now.Who != first.Who || !now.Created.Equal(first.Created):
 		holder := rules.Holder(now.Lock, time.Now())
 		return fail.New("The lock changed hands meanwhile, and was left in place. It is now held"+holder+".",

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/url"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/plangate/plangate/pkg/internal/run/backend"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/support/wire"
 )
 
 var variables = map[string]string{
@@ -53,6 +56,12 @@ func connect(ctx context.Context, b backend.Backend, connStr string) (*pgconn.Pg
 		delete(config.RuntimeParams, driverOption)
 	}
 	config.RuntimeParams["application_name"] = "plangate"
+	// Another service's text would read as the length of a message, for which gigabytes would be set aside.
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		frontend := pgproto3.NewFrontend(r, w)
+		frontend.SetMaxBodyLen(wire.MaxReply)
+		return frontend
+	}
 	return pgconn.ConnectConfig(ctx, config)
 }
 
