@@ -3,7 +3,7 @@ LINT := $(CURDIR)/.tools/lint/bin
 # As releases are built, so that vet, the tests and the native action share one compilation.
 export CGO_ENABLED := 0
 
-.PHONY: build demo test test-short test-image test-release bench lint
+.PHONY: build demo test test-short test-faults test-image test-release bench lint
 
 build:
 	go build -o bin/plangate ./cmd/plangate
@@ -17,6 +17,10 @@ test:
 # Needs only Go. It leaves out whatever runs git, an engine or a server, and the long sweeps.
 test-short:
 	go test -short -vet=off ./...
+
+# Every fault at every step. `make test` takes a sample of the sweeps that start engines.
+test-faults:
+	@scripts/test -timeout 60m -run FaultAt $(addprefix ./pkg/internal/,app/bot app/review app/unlock run/lock test/e2e) -sweep-all
 
 # Needs root, buildah and debootstrap.
 test-image:

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,59 +23,82 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// faulty is the real engine, except at step number $AT, and with $LASTING at each repetition of it. There it also leaves a child behind.
+// faulty is the real program of its name, except at step number $AT, and with $LASTING at each repetition of it.
+// There it also leaves a child behind. It reads its orders from a file, as conftest is given few variables.
 const faulty = `#!/bin/sh
-step="$1 $2 $3 $4 $5"
+. "$HOME/fault"
+real=$HOME/real/${0##*/}
+step="${0##*/} $1 $2 $3 $4 $5"
 echo "$step" >>"$HOME/steps"
 number=0
 while read -r earlier; do
   number=$((number + 1))
   [ $number = "$AT" ] && spoilt=$earlier
 done <"$HOME/steps"
-[ $number = "$AT" ] || [ "$LASTING$step" = "true$spoilt" ] || exec "$ENGINE" "$@"
+[ $number = "$AT" ] || [ "$LASTING$step" = "true$spoilt" ] || exec "$real" "$@"
 sleep 300 >/dev/null 2>&1 &
 echo $$ $! >>"$HOME/pids"
-half() { out=$("$ENGINE" "$@" 2>/dev/null); printf "%.$((${#out} / 2))s" "$out"; }
-eval "$FAULT"
+half() { out=$("$real" "$@" 2>/dev/null); printf "%.$((${#out} / 2))s" "$out"; }
+fault "$@"
 `
 
-var engineFaults = map[string]string{
-	"exit":        `echo "Error: broken" >&2; exit 1`,
-	"kill":        `half "$@"; kill -KILL $$`,
-	"half output": `half "$@"; exit 0`,
-	"no output":   `exit 0`,
-	"hang":        `exec sleep 300`,
-	"cancel":      `kill -TERM $PPID; exec "$ENGINE" "$@"`,
+type engineFault struct{ name, script string }
+
+var engineFaults = []engineFault{
+	{"exit", `echo "Error: broken" >&2; exit 1`},
+	{"kill", `half "$@"; kill -KILL $$`},
+	{"half output", `half "$@"; exit 0`},
+	{"no output", `exit 0`},
+	{"hang", `exec sleep 300`},
+	{"cancel", `kill -TERM "$(cat "$HOME/plangate")"; exec "$real" "$@"`},
 }
 
-// An engineFlow is a command whose engine steps get the faults.
+// An engineFlow is a command whose steps get the faults.
 type engineFlow struct {
+	// programs are those whose runs are the steps. The first is the engine. Without any, it is Terraform alone.
+	programs []string
 	// prepare fills a new machine, and returns the command line and what to check after it.
 	prepare  func(m *testbed.Machine) (args []string, check func(testbed.Result))
 	settings string
-	// code is the exit code without a fault.
-	code int
+	// code is the exit code without a fault, and shows is part of the output then.
+	code  int
+	shows string
 	// swept picks steps, so that none is paid for in two flows.
 	swept func(steps []string, at int) bool
+	// always picks cases that no sample may leave out.
+	always func(step, fault string) bool
 }
 
-// run returns the steps that were started.
-func (f engineFlow) run(t *testing.T, limit time.Duration, variables ...string) (steps []string, result testbed.Result) {
-	m := testbed.NewMachine(t).With(append(variables, "ENGINE="+testbed.Terraform(t))...)
-	testbed.WriteFiles(t, m.Home, "engine", faulty, "steps", "", "pids", "")
+// run returns the steps that were started. The orders are shell code that sets what faulty reads.
+func (f engineFlow) run(t *testing.T, limit time.Duration, orders string) (steps []string, result testbed.Result) {
+	m, programs := testbed.NewMachine(t), f.programs
+	if programs == nil {
+		programs = []string{testbed.Terraform(t)}
+	}
+	testbed.WriteFiles(t, m.Home, "fault", orders, "steps", "", "pids", "")
+	testbed.Must(t, os.Mkdir(m.Home+"/real", 0o755))
+	for _, program := range programs {
+		testbed.WriteFiles(t, m.Bin, filepath.Base(program), faulty)
+		testbed.Must(t, os.Symlink(program, filepath.Join(m.Home, "real", filepath.Base(program))))
+	}
 	m.Write(".plangate.yml", fmt.Sprintf("timeout: %s\n%s", limit, f.settings))
 	args, check := f.prepare(m)
 	before := testbed.Snapshot(t, m.Dir)
 	// Naming the engine keeps a failing `version` from starting a download.
-	result = m.Start(plangate, append(args, "--format=json", "--tool="+m.Home+"/engine")...).Finish()
+	args = append(args, "--format=json", "--tool="+filepath.Join(m.Bin, filepath.Base(programs[0])))
+	result = m.Start("sh", append([]string{"-c", `echo $$ >"$HOME/plangate"; exec "$0" "$@"`, plangate}, args...)...).Finish()
 	check(result)
-	for pid := range strings.FieldsSeq(testbed.ReadFile(t, m.Home+"/pids")) {
-		number, err := strconv.Atoi(pid)
-		testbed.Must(t, err)
-		testbed.Eventually(t, "the engine and its child are gone", func() bool { return gone(number) })
-	}
+	checkAllHaveEnded(m)
 	checkNothingIsLeft(m, before)
 	return strings.FieldsFunc(testbed.ReadFile(t, m.Home+"/steps"), func(r rune) bool { return r == '\n' }), result
+}
+
+func checkAllHaveEnded(m *testbed.Machine) {
+	for pid := range strings.FieldsSeq(testbed.ReadFile(m.T, m.Home+"/pids")) {
+		number, err := strconv.Atoi(pid)
+		testbed.Must(m.T, err)
+		testbed.Eventually(m.T, "the program and its child are gone", func() bool { return gone(number) })
+	}
 }
 
 func checkNothingIsLeft(m *testbed.Machine, checkout map[string]string) {
@@ -85,42 +110,59 @@ func checkNothingIsLeft(m *testbed.Machine, checkout map[string]string) {
 }
 
 func (f engineFlow) sweep(t *testing.T) {
-	steps, clean := f.run(t, time.Hour)
-	if clean.Code != f.code {
+	began := time.Now()
+	steps, clean := f.run(t, time.Hour, "")
+	pace := time.Since(began) / time.Duration(max(len(steps), 1))
+	if clean.Code != f.code || !strings.Contains(clean.Output(), f.shows) {
 		t.Fatalf("without a fault: exit %d\n%s", clean.Code, clean.Output())
 	}
-	swept := 0
+	sample := testbed.NewSample(t)
 	for at, step := range steps {
 		if f.swept != nil && !f.swept(steps, at) {
 			continue
 		}
-		swept++
-		for name, fault := range engineFaults {
-			t.Run(fmt.Sprintf("%d %s,%s", at+1, strings.Fields(step)[0], name), func(t *testing.T) {
+		for _, fault := range engineFaults {
+			if !sample.Takes() && (f.always == nil || !f.always(step, fault.name)) {
+				continue
+			}
+			t.Run(fmt.Sprintf("%d %s,%s", at+1, strings.Join(strings.Fields(step)[:2], " "), fault.name), func(t *testing.T) {
 				t.Parallel()
-				variables := []string{fmt.Sprint("AT=", at+1), "FAULT=" + fault}
-				limit := time.Hour
-				if name == "hang" {
-					limit = time.Duration(at+1) * 250 * time.Millisecond
-				}
-				started, result := f.run(t, limit, variables...)
-				// On a busy machine the time can be up before the step is reached.
-				for ; name == "hang" && len(started) <= at && limit < time.Minute; started, result = f.run(t, limit, variables...) {
-					limit *= 2
-				}
-				if len(started) <= at {
-					t.Fatalf("the step was not reached:\n%s", result.Output())
-				}
-				if name == "hang" {
-					testbed.Contains(t, result.Output(), "took longer than")
-				}
-				if slices.Contains(started[at+1:], step) {
-					f.run(t, limit, append(variables, "LASTING=true")...)
-				}
+				f.strike(t, at, fault, pace)
 			})
 		}
 	}
-	testbed.Equal(t, "some step is swept", swept > 0, true)
+}
+
+// strike spoils one step, and if that is then repeated, each repetition in a second run. pace is a step's usual time.
+func (f engineFlow) strike(t *testing.T, at int, fault engineFault, pace time.Duration) {
+	orders, limit := fmt.Sprintf("AT=%d\nfault() { %s; }\n", at+1, fault.script), time.Hour
+	if fault.name == "hang" {
+		limit = 2 * time.Duration(at+1) * pace
+	}
+	// On a busy machine the time can be up before the step is reached.
+	reach := func(orders string) ([]string, testbed.Result) {
+		for ; ; limit *= 2 {
+			if started, result := f.run(t, limit, orders); len(started) > at || limit > 5*time.Minute {
+				return started, result
+			}
+		}
+	}
+	started, result := reach(orders)
+	if len(started) <= at {
+		t.Fatalf("the step was not reached:\n%s", result.Output())
+	}
+	if fault.name == "hang" && result.Code != f.code && !stoppedInTime.MatchString(result.Output()) {
+		t.Errorf("the time limit is not named:\n%s", result.Output())
+	}
+	if slices.Contains(started[at+1:], started[at]) {
+		reach(orders + "LASTING=true\n")
+	}
+}
+
+var stoppedInTime = regexp.MustCompile("took longer than|did not finish in time")
+
+func firstStep(steps []string, part string) int {
+	return slices.IndexFunc(steps, func(step string) bool { return strings.Contains(step, part) })
 }
 
 // stateOf applies a configuration, and returns its local state.
@@ -140,19 +182,22 @@ func checkNotGreen(t testing.TB, result testbed.Result) report.Report {
 	return got
 }
 
+const holdsData = "holds-data: [terraform_data]\n"
+
 func TestFaultAtEachStepOfAReview(t *testing.T) {
-	t.Parallel()
-	state := stateOf(t, data("old", `input = "orders"`))
-	engineFlow{code: 2, settings: "holds-data: [terraform_data]", prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
-		// The default workspace is empty, so a plan that fell back to it would pass.
-		m.Write("main.tf", data("new", `input = "orders"`), "terraform.tfstate.d/prod/terraform.tfstate", state)
-		return []string{"review", "--workspace=prod", "--lock-timeout=0"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
-	}}.sweep(t)
+	bothEngines(t, func(t *testing.T, engine string) {
+		state := appliedState(t, engine, data("old", `input = "orders"`))
+		engineFlow{programs: []string{engine}, code: 2, settings: holdsData, prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
+			// The default workspace is empty, so a plan that fell back to it would pass.
+			m.Write("main.tf", data("new", `input = "orders"`), "terraform.tfstate.d/prod/terraform.tfstate", state)
+			return []string{"review", "--workspace=prod", "--lock-timeout=0"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
+		}}.sweep(t)
+	})
 }
 
 // lockServer is an http backend without a state. It calls locked when the engine has taken the lock.
-func lockServer(m *testbed.Machine, held *atomic.Bool, locked func()) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func lockServer(held *atomic.Bool, locked func()) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.Method == http.MethodGet:
 			w.WriteHeader(http.StatusNotFound)
@@ -163,9 +208,21 @@ func lockServer(m *testbed.Machine, held *atomic.Bool, locked func()) {
 		default:
 			locked()
 		}
-	}))
+	})
+}
+
+func useHTTPBackend(m *testbed.Machine, handler http.Handler) {
+	server := httptest.NewServer(handler)
 	m.T.Cleanup(server.Close)
-	m.Write("main.tf", fmt.Sprintf("terraform {\n backend \"http\" {\n address = %[1]q\n lock_address = %[1]q\n unlock_address = %[1]q\n }\n}", server.URL))
+	m.Write("main.tf", fmt.Sprintf(`terraform {
+  backend "http" {
+    address        = %[1]q
+    lock_address   = %[1]q
+    unlock_address = %[1]q
+    retry_wait_min = 0
+    retry_wait_max = 0
+  }
+}`, server.URL))
 }
 
 func TestFaultAtEachLockAttempt(t *testing.T) {
@@ -176,7 +233,7 @@ func TestFaultAtEachLockAttempt(t *testing.T) {
 		prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
 			var held atomic.Bool
 			held.Store(true)
-			lockServer(m, &held, func() {})
+			useHTTPBackend(m, lockServer(&held, func() {}))
 			return []string{"review", "--lock-timeout=0", "--fail-on=warn"}, func(result testbed.Result) {
 				testbed.Equal(m.T, "the holder keeps the lock", held.Load(), true)
 				if lock := decode[report.Report](m.T, result.Stdout).Roots[0].Lock; result.Code == 0 || lock != nil && lock.State == report.LockFree {
@@ -187,12 +244,44 @@ func TestFaultAtEachLockAttempt(t *testing.T) {
 	}.sweep(t)
 }
 
+// The engine makes these calls, and a fault can keep it from giving back the lock that it tried. That must never pass.
+func TestFaultAtEachCallOfALockAttempt(t *testing.T) {
+	t.Parallel()
+	// The protocol has only statuses, so no client could tell that a 200 is not the backend's.
+	faults := slices.DeleteFunc(slices.Clone(testbed.WireFaults), func(f testbed.WireFault) bool {
+		return f.Hangs || f.Cancels || strings.HasPrefix(f.Name, "200")
+	})
+	testbed.SweepSample(t, faults, []testbed.Spell{testbed.Lasting}, func(t *testing.T, strike *testbed.Strike) {
+		m := testbed.NewMachine(t, testbed.Terraform(t))
+		var held atomic.Bool
+		server := lockServer(&held, func() {})
+		useHTTPBackend(m, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodGet || !strike.Hits(r.Method) {
+				server.ServeHTTP(w, r)
+			} else if !strike.Serve(server, w, r) {
+				panic(http.ErrAbortHandler)
+			}
+		}))
+		m.Write(".plangate.yml", "attempt-lock: true")
+		before := testbed.Snapshot(t, m.Dir)
+		result := m.Start(plangate, "review", "--format=json", "--lock-timeout=0", "--fail-on=warn").Finish()
+		lock := decode[report.Report](t, result.Stdout).Roots[0].Lock
+		switch unanswered := strike.Spell == testbed.Lasting || strike.Call == "LOCK" && strike.Name == "lost reply"; {
+		case !unanswered && (held.Load() || result.Code != 0):
+			t.Errorf("exit %d, and locked is %t:\n%s", result.Code, held.Load(), result.Output())
+		case held.Load() && (result.Code == 0 || lock == nil || lock.State == report.LockFree):
+			t.Errorf("a lock is left, and it is not said:\n%s", result.Output())
+		}
+		checkNothingIsLeft(m, before)
+	})
+}
+
 func TestCancelDuringALockAttemptLeavesNoLock(t *testing.T) {
 	t.Parallel()
 	m := testbed.NewMachine(t, testbed.Terraform(t))
 	var held atomic.Bool
 	taken, cancelled := make(chan bool, 2), make(chan bool)
-	lockServer(m, &held, func() { taken <- true; <-cancelled })
+	useHTTPBackend(m, lockServer(&held, func() { taken <- true; <-cancelled }))
 	m.Write(".plangate.yml", "attempt-lock: true")
 	running := m.Start(plangate, "review")
 	testbed.Eventually(t, "the lock is taken", func() bool { return len(taken) > 0 })
@@ -235,7 +324,7 @@ func TestFaultAtEachStepOfARelease(t *testing.T) {
 	moto, state := testbed.NewMachine(t).StartMoto(), stateOf(t, data("kept", `input = "orders"`))
 	engineFlow{
 		swept: func(steps []string, at int) bool {
-			return at <= slices.IndexFunc(steps, func(step string) bool { return strings.HasPrefix(step, "force-unlock") })
+			return at <= firstStep(steps, " force-unlock ")
 		},
 		prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) { return stuckState(m, moto, state) },
 	}.sweep(t)

@@ -316,7 +316,7 @@ func TestKillDuringALockAttemptLeavesNoLock(t *testing.T) {
 		m := testbed.NewMachine(t, engine)
 		var held atomic.Bool
 		taken, killed := make(chan bool, 2), make(chan bool)
-		lockServer(m, &held, func() { taken <- true; <-killed })
+		useHTTPBackend(m, lockServer(&held, func() { taken <- true; <-killed }))
 		m.Write(".plangate.yml", "attempt-lock: true")
 		running := m.Start(plangate, "review")
 		testbed.Eventually(t, "the lock is taken", func() bool { return len(taken) > 0 })

@@ -99,6 +99,18 @@ func (s *Strike) Hits(call string) bool {
 // Sweep runs a flow once to learn its calls, and again for each fault at each of them: once, and for each
 // longer spell that would differ. Under -short it runs only the flow without a fault.
 func Sweep(t *testing.T, faults []WireFault, longer []Spell, run func(*testing.T, *Strike)) {
+	sweep(t, faults, longer, func() bool { return true }, run)
+}
+
+// A Sweeper is Sweep or SweepSample.
+type Sweeper func(t *testing.T, faults []WireFault, longer []Spell, run func(*testing.T, *Strike))
+
+// SweepSample is Sweep for a flow that starts engines, of whose cases it takes a Sample.
+func SweepSample(t *testing.T, faults []WireFault, longer []Spell, run func(*testing.T, *Strike)) {
+	sweep(t, faults, longer, NewSample(t).Takes, run)
+}
+
+func sweep(t *testing.T, faults []WireFault, longer []Spell, takes func() bool, run func(*testing.T, *Strike)) {
 	clean := &Strike{}
 	passed := t.Run("no fault", func(t *testing.T) { run(t, clean) })
 	if !passed || testing.Short() {
@@ -107,6 +119,9 @@ func Sweep(t *testing.T, faults []WireFault, longer []Spell, run func(*testing.T
 	runs := 0
 	for i, call := range clean.Calls {
 		for _, fault := range faults {
+			if !takes() {
+				continue
+			}
 			try := func(spell Spell) *Strike {
 				strike := &Strike{WireFault: fault, Spell: spell, at: i + 1}
 				t.Run(fmt.Sprintf("%d %s,%s,%s", i+1, call, fault.Name, spell), func(t *testing.T) {

@@ -57,7 +57,7 @@ func (m *Machine) StartGateway(handler http.Handler) {
 // SelfSigned makes a certificate for a key.
 func SelfSigned(t testing.TB, key crypto.Signer, hosts ...string) *x509.Certificate {
 	t.Helper()
-	template := &x509.Certificate{DNSNames: hosts, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{DNSNames: hosts, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour)}
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	Must(t, err)
 	certificate, err := x509.ParseCertificate(der)

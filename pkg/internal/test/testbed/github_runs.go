@@ -46,6 +46,12 @@ func (g *GitHub) AddRun(id int64, workflow, conclusion string, from, to time.Tim
 
 func (g *GitHub) runRoutes() map[string]http.HandlerFunc {
 	rerun := func(w http.ResponseWriter, r *http.Request) {
+		if run, known := g.latestAttempt(r.PathValue("id")); known && run.Status != "completed" {
+			refuse(w, http.StatusForbidden, "This workflow is already running")
+			return
+		} else if known {
+			g.AddRun(run.ID, run.Name, "", time.Now(), time.Now())
+		}
 		g.Reruns = append(g.Reruns, r.PathValue("id")+" "+path.Base(r.URL.Path))
 		reply(w, http.StatusCreated, Object{})
 	}
@@ -56,6 +62,15 @@ func (g *GitHub) runRoutes() map[string]http.HandlerFunc {
 		"GET /actions/runs/{id}":                    g.readRun,
 		"GET /actions/runs/{id}/attempts/{attempt}": g.readRun,
 	}
+}
+
+func (g *GitHub) latestAttempt(id string) (Run, bool) {
+	for _, run := range slices.Backward(g.Runs) {
+		if strconv.FormatInt(run.ID, 10) == id {
+			return run, true
+		}
+	}
+	return Run{}, false
 }
 
 func (g *GitHub) readRun(w http.ResponseWriter, r *http.Request) {
