@@ -123,3 +123,16 @@ func list[T any](ctx context.Context, c *Client, route string, pages int) (all [
 	}
 	return all, page == 0, err
 }
+
+func escapedPath(path string) string {
+	return (&url.URL{Path: path}).EscapedPath()
+}
+
+// send is get for a write.
+func send[Reply, Body any](ctx context.Context, c *Client, method, route string, body Body) (reply Reply, err error) {
+	request, err := c.api.NewRequest(method, c.inRepository(route), body)
+	if err == nil {
+		_, err = c.api.Do(ctx, request, &reply)
+	}
+	return reply, err
+}

@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strings"
 
+	gogithub "github.com/google/go-github/v60/github"
+
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
 )
 
@@ -29,9 +31,9 @@ func (c *Client) ListDir(ctx context.Context, ref, dir string) (entries []Listed
 		Name, Type, SHA string
 		Size            int
 		Download        string `json:"download_url"`
-	}](ctx, c, "contents/"+escapedPath(dir)+"?ref="+url.QueryEscape(ref))
+	}](ctx, c, contentsAt(ref, dir))
 	switch {
-	case notFound(err) && !strings.Contains(err.Error(), "No commit found"):
+	case noSuchPath(err):
 		return nil, fs.ErrNotExist
 	case len(items) >= maxListed:
 		return nil, fmt.Errorf("%s has more entries than GitHub lists", dir)
@@ -43,4 +45,33 @@ func (c *Client) ListDir(ctx context.Context, ref, dir string) (entries []Listed
 		entries = append(entries, Listed{entry, item.SHA})
 	}
 	return entries, err
+}
+
+// ReadFile returns a file at a ref, or fs.ErrNotExist.
+func (c *Client) ReadFile(ctx context.Context, ref, path string) (data []byte, err error) {
+	err = c.retry(ctx, func() error {
+		file, err := get[gogithub.RepositoryContent](ctx, c, contentsAt(ref, path))
+		if err != nil {
+			return err
+		}
+		if file.Content == nil {
+			return fmt.Errorf("%s is not a plain file", path)
+		}
+		text, err := file.GetContent()
+		data = []byte(text)
+		return err
+	})
+	if noSuchPath(err) {
+		return nil, fs.ErrNotExist
+	}
+	return data, err
+}
+
+func contentsAt(ref, path string) string {
+	return "contents/" + escapedPath(path) + "?ref=" + url.QueryEscape(ref)
+}
+
+// noSuchPath is false for a ref that is missing, which is a 404 too and says nothing about the path.
+func noSuchPath(err error) bool {
+	return notFound(err) && !strings.Contains(err.Error(), "No commit found")
 }

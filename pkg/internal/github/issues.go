@@ -102,15 +102,6 @@ func (c *Client) ownIssues(ctx context.Context, marker string) ([]issue, error) 
 	return slices.CompactFunc(own, func(a, b issue) bool { return a.Number == b.Number }), nil
 }
 
-// send is get for a write.
-func send[Reply, Body any](ctx context.Context, c *Client, method, route string, body Body) (reply Reply, err error) {
-	request, err := c.api.NewRequest(method, c.inRepository(route), body)
-	if err == nil {
-		_, err = c.api.Do(ctx, request, &reply)
-	}
-	return reply, err
-}
-
 // IssuesRefused reports whether the token may not use issues. To one that cannot read them, they do not exist.
 func IssuesRefused(err error) bool { return Denied(err) || notFound(err) }
 

@@ -56,7 +56,7 @@ func Run(ctx context.Context, env []string, workDir string, log io.Writer) (code
 	b.engineEnv = append(b.engineEnv, credentials...)
 	b.secrets = secret.FromEnvironment(slices.Concat(env, credentials))
 	if b.inputs.command == "ready" {
-		return b.ready(ctx)
+		return b.ready(ctx, badInput)
 	}
 	var result *report.Report
 	err := crash.Guard(func() (err error) {
@@ -76,8 +76,7 @@ func Run(ctx context.Context, env []string, workDir string, log io.Writer) (code
 	}
 	result, err = b.publish(ctx, result)
 	if err != nil {
-		b.runner.Annotate(actions.Annotation{Level: actions.Error, Title: "plangate", Message: b.describe(err)})
-		return gate.ExitError
+		return b.failStep(err)
 	}
 	return gate.ExitCode(result.Verdict, b.inputs.FailOn)
 }
@@ -96,10 +95,7 @@ func (b *bot) giveUp(ctx context.Context, fault error) int {
 	unsaid := crash.Guard(func() error {
 		return b.runner.SetOutputs([]actions.Output{{Name: "verdict", Value: string(report.Error)}, {Name: "plan-file"}})
 	})
-	b.runner.Annotate(actions.Annotation{
-		Level: actions.Error, Title: "plangate", Message: b.describe(errors.Join(fault, unset, unsaid)),
-	})
-	return gate.ExitError
+	return b.failStep(errors.Join(fault, unset, unsaid))
 }
 
 func (b *bot) reviewedCommit() string {

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/github"
 	"github.com/plangate/plangate/pkg/internal/github/actions"
@@ -56,7 +55,7 @@ func (b *bot) publishDrift(ctx context.Context, result *report.Report) int {
 			Body: drift.Markdown(b.page(render.IssueLimit)), Footer: drift.Footer(b.runURL()),
 		})
 		if err != nil {
-			failure := actions.Annotation{Level: actions.Error, Title: "plangate", Message: "The drift issue could not be written. " + b.whyNoIssue(err)}
+			failure := ownAnnotation(actions.Error, "The drift issue could not be written. "+b.whyNoIssue(err))
 			b.runner.Annotate(failure)
 			code = gate.ExitError
 			banner = render.Banner(failure.Message)
@@ -68,8 +67,7 @@ func (b *bot) publishDrift(ctx context.Context, result *report.Report) int {
 	b.annotate(withoutFindings(result), failures)
 	summary := banner + drift.Markdown(b.page(render.SummaryLimit)) + "\n" + drift.Footer(b.runURL())
 	if err := unwritten(b.writeResults(result, address), b.runner.AddSummary(summary)); err != nil {
-		b.runner.Annotate(actions.Annotation{Level: actions.Error, Title: "plangate", Message: b.describe(err)})
-		return gate.ExitError
+		return b.failStep(err)
 	}
 	return code
 }
@@ -82,11 +80,6 @@ func (b *bot) whyNoIssue(err error) string {
 		return "Grant the job `issues: write`."
 	}
 	return "That takes `issues: write`. " + b.describe(err)
-}
-
-// driftMarker finds the issue again in every later release, so it must never change.
-func driftMarker(header string) string {
-	return strings.Replace(marker(header), "plangate", "plangate-drift", 1)
 }
 
 // withoutFindings keeps a step that passes from showing errors.

@@ -3,9 +3,6 @@ package bot
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"net/url"
 	"slices"
 
 	"github.com/plangate/plangate/pkg/internal/app/accept"
@@ -148,11 +145,7 @@ func (p *publication) commentAndLabel(ctx context.Context) github.Posted {
 		// A pull request that reaches no root is left as it is.
 		wanted := p.result.Verdict != report.Pass || len(p.result.Roots) > 0
 		if err := p.label(ctx, posted.Pull, p.inputs.header, p.result.Verdict, wanted); err != nil {
-			p.runner.Annotate(actions.Annotation{
-				Level:   actions.Notice,
-				Title:   "plangate",
-				Message: "The risk label was not set. Creating one takes `issues: write`. " + p.describe(err),
-			})
+			p.runner.Annotate(ownAnnotation(actions.Notice, "The risk label was not set. Creating one takes `issues: write`. "+p.describe(err)))
 		}
 	}
 	return posted
@@ -181,11 +174,11 @@ func (p *publication) finishStatus(ctx context.Context, written error, link stri
 
 func (b *bot) refusal(err error, what, permission string) actions.Annotation {
 	if github.Denied(err) {
-		return actions.Annotation{Level: actions.Warning, Title: "plangate", Message: what +
-			". The token lacks `" + permission + "`, as it always does for a pull request from a fork. " +
-			"The job summary and this step's result carry the verdict."}
+		return ownAnnotation(actions.Warning, what+
+			". The token lacks `"+permission+"`, as it always does for a pull request from a fork. "+
+			"The job summary and this step's result carry the verdict.")
 	}
-	return actions.Annotation{Level: actions.Error, Title: "plangate", Message: what + ": " + b.describe(err)}
+	return ownAnnotation(actions.Error, what+": "+b.describe(err))
 }
 
 func (b *bot) page(limit int) render.Page {
@@ -197,20 +190,6 @@ func (b *bot) page(limit int) render.Page {
 		RepositoryURL: b.repositoryURL(),
 		Final:         b.number == 0,
 	}
-}
-
-const markerStart = "<!-- plangate"
-
-// marker finds our comment again in every later release, so it must never change.
-func marker(header string) string {
-	if header == "" {
-		return "<!-- plangate -->"
-	}
-	escaped := url.QueryEscape(header)
-	if len(escaped) > 200 {
-		escaped = fmt.Sprintf("%x", sha256.Sum256([]byte(header)))
-	}
-	return "<!-- plangate:" + escaped + " -->"
 }
 
 func (p *publication) comment(ctx context.Context) (github.Posted, error) {

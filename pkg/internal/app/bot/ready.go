@@ -16,16 +16,11 @@ import (
 
 var readyVerdicts = map[int]report.Verdict{gate.ExitPass: report.Pass, gate.ExitBlocked: report.Block, gate.ExitError: report.Error}
 
-// readyMarker finds the comment again in every later release, so it must never change. It must not begin as a review's does.
-func readyMarker(header string) string {
-	return strings.Replace(marker(header), "plangate", "ready plangate", 1)
-}
-
 // ready is the whole of that command, and returns the exit code. It shares no status or comment with a review.
-func (b *bot) ready(ctx context.Context) int {
+func (b *bot) ready(ctx context.Context, badInput error) int {
 	var result ready.Result
 	err := crash.Guard(func() (err error) {
-		result, err = b.await(ctx)
+		result, err = b.await(ctx, badInput)
 		return err
 	})
 	if err != nil {
@@ -39,7 +34,7 @@ func (b *bot) ready(ctx context.Context) int {
 	banner := ""
 	refused := func(err error, what string) {
 		if err != nil {
-			notes = append(notes, actions.Annotation{Level: actions.Warning, Title: "plangate", Message: what + " " + b.describe(err)})
+			notes = append(notes, ownAnnotation(actions.Warning, what+" "+b.describe(err)))
 			banner += render.Banner(what)
 		}
 	}
@@ -63,16 +58,13 @@ func (b *bot) ready(ctx context.Context) int {
 	b.annotate(problems, notes)
 	outputs := []actions.Output{{Name: "verdict", Value: string(readyVerdicts[code])}, {Name: "comment-url", Value: link}}
 	if err := unwritten(b.runner.SetOutputs(outputs), b.runner.AddSummary(banner+page)); err != nil {
-		b.runner.Annotate(actions.Annotation{Level: actions.Error, Title: "plangate", Message: b.describe(err)})
-		return gate.ExitError
+		return b.failStep(err)
 	}
 	return code
 }
 
-func (b *bot) await(ctx context.Context) (ready.Result, error) {
-	var badInput error
-	b.inputs, badInput = readInputs(b.runner, b.workDir)
-	timeout, badTimeout := ready.ParseTimeout(b.runner.Input("timeout"))
+func (b *bot) await(ctx context.Context, badInput error) (ready.Result, error) {
+	timeout, badTimeout := ready.ParseTimeout(b.inputs.timeout)
 	if err := b.connect(); err != nil {
 		return ready.Result{}, err
 	}

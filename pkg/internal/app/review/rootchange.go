@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
+	"github.com/plangate/plangate/pkg/internal/app/session"
 	"github.com/plangate/plangate/pkg/internal/changeset"
 	"github.com/plangate/plangate/pkg/internal/judge/experiment"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
@@ -38,7 +39,6 @@ var (
 	errElsewhere = errors.New("the pull request changes how the root is planned, or what an earlier step makes for it")
 	errLink      = errors.New("the pull request changes a link or a submodule")
 	errUnfetched = errors.New("a file of it could not be fetched")
-	errProgram   = errors.New("it could run other programs than the review did")
 )
 
 // engineFiles are made by the engine, and show as new where git is not told to ignore them.
@@ -100,7 +100,7 @@ func (r *rootChange) load(file *changeset.File) (both experiment.File, err error
 	}
 	// A full path would lead a write out of the copy.
 	if both.RestoresAProgram() || bytes.Contains(both.Before, []byte(`"`+c.Top+"/")) {
-		return both, errProgram
+		return both, session.ErrPrograms
 	}
 	return both, nil
 }

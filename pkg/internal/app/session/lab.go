@@ -43,7 +43,7 @@ var programProviders = []string{"hashicorp/external", "scottwinkler/shell", "Epp
 var (
 	errRemote   = errors.New("the plan is made remotely")
 	errInPlace  = errors.New("the root is planned in the checkout itself")
-	errPrograms = errors.New("it could run other programs than the review did")
+	ErrPrograms = errors.New("it could run other programs than the review did")
 )
 
 // OpenLab comes after the session's own plan, which it is given.
@@ -54,7 +54,7 @@ func (s *Session) OpenLab(planned *plan.Plan) (*Lab, error) {
 	case s.space.InPlace():
 		return nil, errInPlace
 	case slices.ContainsFunc(s.configurationFiles(), s.startsOwnPrograms):
-		return nil, errPrograms
+		return nil, ErrPrograms
 	}
 	l := &Lab{s: s, run: *s.Run, altered: experiment.Files{}}
 	l.run.Env = append(slices.Clip(l.run.Env), "TG_NO_AUTO_INIT=true")
@@ -163,7 +163,7 @@ func (l *Lab) restore(path string) error {
 // install fetches the modules and providers that a trial names. It never touches a backend.
 func (l *Lab) install(ctx context.Context) error {
 	if slices.ContainsFunc(l.providers, func(name string) bool { return slices.Contains(programProviders, name) }) {
-		return errPrograms
+		return ErrPrograms
 	}
 	// A lock file that `init` wrote would hold the trial to the versions of the last one.
 	lockFile := filepath.Join(l.s.Dir, source.LockFileName)
