@@ -19,7 +19,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/fspath"
 )
 
-// providerLimit is room for two versions of the largest providers. Every job restores all that is packed.
+// providerLimit has room for the AWS provider and more. It is low because every job restores all that is packed.
 const providerLimit = 2 << 30
 
 // Downloads links the engines and providers in cacheDir into parcel, with the same layout, and returns a digest of
