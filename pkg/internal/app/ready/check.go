@@ -15,13 +15,14 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/support/secret"
+	"github.com/plangate/plangate/pkg/internal/support/typed"
 )
 
 const defaultTimeout = 20 * time.Minute
 
 // ParseTimeout reads the flag or input. Empty gives 0, which leaves it to the settings.
 func ParseTimeout(text string) (time.Duration, error) {
-	timeout, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+	timeout, err := typed.Duration(text)
 	if text != "" && (err != nil || timeout <= 0) {
 		return 0, fail.New("`timeout` cannot be "+prose.Code(text)+".",
 			"Give a duration with its unit, such as `90s` or `30m`.")

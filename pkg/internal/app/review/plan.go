@@ -96,7 +96,7 @@ func mockNotices(unit string, mocked []string) []string {
 
 // pins reads the lock file that `init` left in the copy, which covers remote modules too.
 func pins(s *session.Session) (unconstrained []string, noLockFile bool) {
-	all, unconstrained := source.Unconstrained(filepath.Join(s.WorkDir(), source.LockFileName))
+	all, unconstrained := source.ProvidersIn(filepath.Join(s.WorkDir(), source.LockFileName))
 	_, missing := os.Stat(filepath.Join(s.Dir, source.LockFileName))
 	return unconstrained, len(all) > 0 && missing != nil
 }

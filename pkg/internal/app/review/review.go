@@ -18,6 +18,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/support/crash"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/support/typed"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -47,7 +48,7 @@ const DefaultLockTimeout = 2 * time.Minute
 
 // ParseLockTimeout reads the flag or input. Empty is the default.
 func ParseLockTimeout(text string) (time.Duration, error) {
-	timeout, err := time.ParseDuration(cmp.Or(strings.ToLower(strings.ReplaceAll(text, " ", "")), DefaultLockTimeout.String()))
+	timeout, err := typed.Duration(cmp.Or(strings.TrimSpace(text), DefaultLockTimeout.String()))
 	if err != nil || timeout < 0 {
 		return 0, fail.New("`lock-timeout` cannot be "+prose.Code(text)+".", "Give a duration with its unit, such as `90s` or `5m`, or `0` not to wait.")
 	}

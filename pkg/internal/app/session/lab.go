@@ -78,7 +78,7 @@ func (s *Session) startsOwnPrograms(file string) bool {
 }
 
 func (l *Lab) installed() []string {
-	all, _ := source.Unconstrained(filepath.Join(l.s.WorkDir(), source.LockFileName))
+	all, _ := source.ProvidersIn(filepath.Join(l.s.WorkDir(), source.LockFileName))
 	return all
 }
 

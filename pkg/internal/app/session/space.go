@@ -120,7 +120,7 @@ var readOnlyProviders = []string{
 
 // mayWrite reports whether an initialised root's plan may write files.
 func (s *Session) mayWrite() bool {
-	installed, _ := source.Unconstrained(filepath.Join(s.WorkDir(), source.LockFileName))
+	installed, _ := source.ProvidersIn(filepath.Join(s.WorkDir(), source.LockFileName))
 	return s.Unit != nil || slices.ContainsFunc(installed, func(provider string) bool {
 		return !slices.Contains(readOnlyProviders, provider)
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/support/fail"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/support/typed"
 	"github.com/plangate/plangate/pkg/report"
 )
 
@@ -179,7 +180,7 @@ func (w *walker) pairs(node *yaml.Node) map[string]string {
 }
 
 func (w *walker) duration(node *yaml.Node) time.Duration {
-	duration, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(node.Value, " ", "")))
+	duration, err := typed.Duration(node.Value)
 	if err != nil || duration <= 0 {
 		w.reject(node, prose.Code(node.Value)+" is not a duration.", "Give it with its unit, such as `45m`.")
 	}

@@ -41,6 +41,10 @@ func Read(env []string, serverURL string) Credentials {
 func (c Credentials) LearnSecrets(secrets *secret.Set) {
 	for _, token := range c.gitTokens {
 		secrets.Add(token.value)
+		// Some servers take the token as the user's name, with a fixed word or nothing as the password.
+		if token.value == "" || token.value == "x-oauth-basic" {
+			secrets.Add(token.user)
+		}
 	}
 	if key := environ.Get(c.env, SSHKeyVariable); key != "" {
 		secrets.Add(key)

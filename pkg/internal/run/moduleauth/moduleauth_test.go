@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/plangate/plangate/pkg/internal/support/secret"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 )
 
@@ -69,4 +70,12 @@ func TestOnlyARefusalIsPutDownToCredentials(t *testing.T) {
 		testbed.Contains(t, cause, want)
 		testbed.Equal(t, message, cause == "", want == "")
 	}
+}
+
+func TestATokenIsMaskedOnEitherSideOfTheColon(t *testing.T) {
+	secrets := &secret.Set{}
+	tokens := "a.test=deploy-bot:first-canary\nb.test=second-canary:x-oauth-basic\nc.test=third-canary:"
+	Read([]string{GitTokenVariable + "=" + tokens}, "").LearnSecrets(secrets)
+	masked := secrets.Scrub("deploy-bot first-canary second-canary third-canary")
+	testbed.Equal(t, "masked", masked, "deploy-bot (sensitive) (sensitive) (sensitive)")
 }

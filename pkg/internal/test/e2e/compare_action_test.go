@@ -136,7 +136,7 @@ func TestTheActionShowsPendingWorkApart(t *testing.T) {
 	testbed.Contains(t, log, "::warning title=Pending%3A forced-replacement")
 	testbed.Lacks(t, log, "file=main.tf")
 	testbed.Contains(t, p.comment().Body, "Check: 1 to replace (pending work, not from this pull request)\n", "⚠️ **Pending:** `terraform_data.app`",
-		"1 change is pending", "1 change pending on the base branch</summary>\n\n```diff\n- replace terraform_data.app")
+		"1 change is pending", "Pending on the base branch: 1 to replace</summary>\n\n```diff\n- replace terraform_data.app")
 
 	report := "--report=" + p.outputs()["report-file"]
 	testbed.Lacks(t, p.Expect(0, plangate, "verify", report).Output(), "planning the base commit")

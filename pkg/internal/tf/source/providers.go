@@ -79,8 +79,8 @@ func providerSetting(required *hcl.Attribute, key string) string {
 	return ""
 }
 
-// Unconstrained reads a dependency lock file for its providers, and for those of them that no module gives a version.
-func Unconstrained(lockFile string) (all, loose []string) {
+// ProvidersIn reads a dependency lock file for its providers, and for those of them that no module gives a version.
+func ProvidersIn(lockFile string) (all, loose []string) {
 	for _, block := range lockedProviders(filetree.Disk, lockFile) {
 		_, name, _ := strings.Cut(block.Labels[0], "/")
 		all = append(all, name)
