@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	collectAt = 114 << 20
+	collectAt = 112 << 20
 	// From this much live data on, a collection at collectAt would free too little.
-	largeHeap = 60 << 20
+	largeHeap = 66 << 20
 )
 
 // postponeCollection skips the many small collections of a small heap, which take a tenth of a large plan's review.

@@ -122,11 +122,16 @@ func countFindings(list []entry) (count int) {
 func (m *markdown) writeShortened(left []entry) {
 	what, where := "some detail", "The JSON report has everything."
 	if len(left) > 0 {
-		var byRule []string
-		for _, same := range groupBy(left, func(e entry) string { return e.Rule }) {
-			if rule := same[0].Rule; rule != "" && len(byRule) < few {
-				byRule = append(byRule, strconv.Itoa(countFindings(same))+" "+prose.Code(prose.Shorten(rule, 40)))
+		var named, byRule []string
+		counts := map[string]int{}
+		for _, e := range left {
+			if e.Rule != "" && counts[e.Rule] == 0 && len(named) < few {
+				named = append(named, e.Rule)
 			}
+			counts[e.Rule] += e.findings()
+		}
+		for _, rule := range named {
+			byRule = append(byRule, strconv.Itoa(counts[rule])+" "+prose.Code(prose.Shorten(rule, 40)))
 		}
 		what = prose.Count(countFindings(left), "finding")
 		if len(byRule) > 0 {

@@ -141,6 +141,9 @@ func (t Terminal) changes(out *strings.Builder, batches []*batch, pendingHeading
 
 // Problems gives everything that kept the review from being whole, for stderr.
 func (t Terminal) Problems(r *report.Report) string {
+	if len(r.Errors) == 0 && !slices.ContainsFunc(r.Roots, func(root report.Root) bool { return len(root.Errors) > 0 }) {
+		return ""
+	}
 	var out strings.Builder
 	for _, e := range entries(r, clusters(r.Roots)) {
 		if e.weight == problemWeight {

@@ -87,13 +87,17 @@ func (s *side) link(r *plan.Resource, attribute, kind string) (found link) {
 		return found
 	}
 	traced := s.why.Trace(r.Address, attribute)
+	linked := map[*plan.Resource]bool{}
+	for _, other := range found.to {
+		linked[other] = true
+	}
 	for _, source := range traced.Sources {
 		other := s.why.Resource(source.Name)
-		if source.Kind != trace.Resource || other == nil || slices.Contains(found.to, other) {
+		if source.Kind != trace.Resource || other == nil || linked[other] {
 			continue
 		}
 		if names[kind].has(other) && names[kind].isName(other, source.Attribute) {
-			found.to = append(found.to, other)
+			found.to, linked[other] = append(found.to, other), true
 		}
 	}
 	// A plan's own outline leaves dynamic blocks out.
