@@ -38,7 +38,7 @@ func length(args []cty.Value) (cty.Value, error) {
 func contains(args []cty.Value) (cty.Value, error) {
 	return overItems(args[0], func(items []cty.Value) (cty.Value, error) {
 		for i, item := range items {
-			items[i] = item.Equals(args[1])
+			items[i] = equal(item, args[1])
 		}
 		return settle(items, true)
 	})
@@ -92,6 +92,14 @@ func coalesce(args []cty.Value) (cty.Value, error) {
 		}
 	}
 	return cty.NilVal, errArgument
+}
+
+// element takes no secret for an index, as the item would tell the remainder of a division.
+func element(args []cty.Value) (cty.Value, error) {
+	if args[1].IsMarked() {
+		return cty.DynamicVal, nil
+	}
+	return functions.Call(stdlib.ElementFunc, args...)
 }
 
 func one(args []cty.Value) (cty.Value, error) {

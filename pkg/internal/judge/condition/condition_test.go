@@ -32,7 +32,8 @@ func TestDecidedConditions(t *testing.T) {
 		`coalesce(after.none, "", after.name) == "web"`, `merge(after.none, after.tags).A == "x"`, `configured("name") && !configured("id")`,
 		`replace(after.name, "/e./", "x") == "wx" && replace(after.name, "e", "") == "wb"`, `sum([1, after.size]) == 3 && one([]) == null && max([1, 2]...) == 2`,
 		`length(setsubtract(["A", "C"], keys(after.tags))) == 1`, `can(regex("^w", after.name)) && !can(regex("^x", after.name))`, `tonumber("2") == after.size`,
-		`{ for k in ["a"] : k => { n = after.size * 2 } }.a.n == 4`, `jsondecode("{\"a\":1}").a == 1`,
+		`{ for k in ["a"] : k => { n = after.size * 2 } }.a.n == 4`, `jsondecode("{\"a\":1}").a == 1`, `"a-${after.id}" != "b-c"`, `after != null`,
+		`element([after.password, after.id], 2) == "canary-9Zq4"`,
 		`length(after.password) == 11`, `after.password == "canary-9Zq4"`, `contains(values(after.vault), after.password)`, `strcontains(after.user_data, "curl")`,
 	} {
 		testbed.Equal(t, source, evaluate(t, source, "canary-9Zq4"), Outcome{Decided: true, Holds: true})
@@ -48,11 +49,14 @@ func TestUndecidedConditions(t *testing.T) {
 			`try(after.missing || after.id == "x", false)`, `can(lower(after.missing) == after.id)`, `contains(after.ports, 80)`, `lookup(after.id, "a", "") == "x"`,
 			`coalesce(after.id, "y") == "x"`, `length([for p in after.ports : p if p == 80]) > 0`, `length(toset(after.ports)) == 1`, `length(after.id) > 0`,
 			`anytrue([for p in flatten([after.id]) : p == 1])`, `anytrue(after.id[*].open)`,
+			`"canary-${after.id}" == after.password`, `["canary-${after.id}"] != [after.password]`, `contains(["canary-${after.id}"], after.password)`,
+			`(after.id == "" ? 0 : 4000) == after.pin`,
 		},
 		"looks inside a secret": {
 			`startswith(after.password, "c")`, `can(regex("^c", after.password))`, `after.pin < 5000`, `try(substr("${after.password}!", 0, 1), "") == "c"`,
 			`anytrue([for s in flatten([values(after.vault)]) : startswith(s, "c")])`, `anytrue([for k, v in { (after.password) = 1 } : startswith(k, "c")])`,
 			`anytrue([for k, v in { for s in after.vault : s => 1 } : startswith(k, "c")])`, `tonumber(after.password) == 1`,
+			`element([true, false], after.pin)`,
 		},
 		"fails at `after.missing` (unsupported attribute)": {`after.missing == 1`},
 		"reads `before.name`, but there is no `before`":    {`before.name == "x"`},

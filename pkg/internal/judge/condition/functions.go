@@ -38,13 +38,14 @@ var definitions = func() map[string]definition {
 		"length":   {arguments: 1, shallow: true, call: length},
 		"contains": {arguments: 2, shallow: true, call: contains},
 		"lookup":   {arguments: 3, shallow: true, call: lookup},
+		"element":  {arguments: 2, shallow: true, call: element},
 		"one":      {arguments: 1, shallow: true, call: one},
 		"anytrue":  {arguments: 1, shallow: true, call: quantifier(true)},
 		"alltrue":  {arguments: 1, shallow: true, call: quantifier(false)},
 		"coalesce": {arguments: 1, variadic: true, shallow: true, call: coalesce},
 		"sum":      {arguments: 1, call: sum},
 	}
-	for name, f := range functions.Only("keys", "values", "merge", "concat", "flatten", "element", "reverse") {
+	for name, f := range functions.Only("keys", "values", "merge", "concat", "flatten", "reverse") {
 		all[name] = shallow(f)
 	}
 	for name, f := range functions.Only(
@@ -64,6 +65,9 @@ var definitions = func() map[string]definition {
 var library = func() *hcl.EvalContext {
 	callable := map[string]function.Function{
 		unlessSecret: definition{arguments: 1, shallow: true, call: hideSecret}.function(),
+		equalAsWhole: definition{arguments: 2, shallow: true, call: func(args []cty.Value) (cty.Value, error) {
+			return equal(args[0], args[1]), nil
+		}}.function(),
 	}
 	for name, f := range definitions {
 		if f.call != nil {
