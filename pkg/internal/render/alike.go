@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/judge/gate"
+	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/internal/tf/address"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -60,7 +60,7 @@ func foldChanges(roots []report.Root) []*batch {
 	var all []member
 	for rank, root := range roots {
 		from := &origin{rank: rank, name: summary.RootName(root), names: rootNames(root)}
-		from.flagged = addressesOf(root.Findings, func(f report.Finding) bool { return gate.Weight(f.Severity) > 0 })
+		from.flagged = addressesOf(root.Findings, func(f report.Finding) bool { return rules.Weight(f.Severity) > 0 })
 		for i := range root.Changes {
 			all = append(all, member{&root.Changes[i], from})
 		}

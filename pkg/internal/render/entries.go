@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
@@ -161,7 +160,7 @@ func (e entry) curesTitle() string {
 }
 
 func findingEntry(finding report.Finding, root report.Root, blocked map[string]bool) entry {
-	weight := gate.Weight(finding.Severity)
+	weight := rules.Weight(finding.Severity)
 	e := entry{Finding: finding, weight: weight, urgency: 2 * weight, icon: severityIcons[weight]}
 	if finding.Accepted {
 		e.icon = strings.TrimSpace(accepted)
@@ -224,7 +223,7 @@ func unsuperseded(findings []report.Finding) []report.Finding {
 		for _, rule := range rules.TraitsOf(finding).Supersedes {
 			for _, address := range finding.Addresses {
 				key := subject{rule, address}
-				covered[key] = max(covered[key], gate.Weight(finding.Severity))
+				covered[key] = max(covered[key], rules.Weight(finding.Severity))
 			}
 		}
 	}
@@ -236,7 +235,7 @@ func unsuperseded(findings []report.Finding) []report.Finding {
 		}
 		untold := func(address string) bool {
 			weight, superseded := covered[subject{finding.Rule, address}]
-			return !superseded || weight < gate.Weight(finding.Severity)
+			return !superseded || weight < rules.Weight(finding.Severity)
 		}
 		return finding.Exception == nil && !slices.ContainsFunc(finding.Addresses, untold)
 	})
@@ -245,5 +244,5 @@ func unsuperseded(findings []report.Finding) []report.Finding {
 // supersedesForRoot never lets a finding that is accepted hide one that still blocks.
 func supersedesForRoot(leading, finding report.Finding) bool {
 	return slices.Contains(rules.TraitsOf(leading).Supersedes, finding.Rule) &&
-		gate.Weight(leading.Severity) >= gate.Weight(finding.Severity) && (finding.Accepted || !leading.Accepted)
+		rules.Weight(leading.Severity) >= rules.Weight(finding.Severity) && (finding.Accepted || !leading.Accepted)
 }

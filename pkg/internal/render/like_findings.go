@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/address"
@@ -27,7 +26,7 @@ func joinOpenings(findings []report.Finding) []told {
 		accepted, pending, cured bool
 	}
 	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b report.Finding) int { return gate.Weight(b.Severity) - gate.Weight(a.Severity) })
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return rules.Weight(b.Severity) - rules.Weight(a.Severity) })
 	var joined []told
 	first := map[opening]int{}
 	for _, f := range findings {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
@@ -13,7 +12,7 @@ import (
 
 func exampleOf(rule rules.Rule) entry {
 	example := rule.Example()
-	weight := gate.Weight(example.Severity)
+	weight := rules.Weight(example.Severity)
 	return entry{Finding: example, weight: weight, icon: severityIcons[weight]}
 }
 

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/report"
@@ -27,7 +26,7 @@ func SARIF(r *report.Report) ([]byte, error) {
 		descriptors = append(descriptors, object{
 			"id": rule.ID, "shortDescription": message(rule.Fires), "fullDescription": message(rule.Fires, rule.Detail),
 			"help":                 message(rule.Fires, rule.Detail, "The alert's message says what to do."),
-			"defaultConfiguration": object{"level": sarifLevels[gate.Weight(rule.Default)]},
+			"defaultConfiguration": object{"level": sarifLevels[rules.Weight(rule.Default)]},
 		})
 	}
 	var excepted []object
@@ -82,7 +81,7 @@ func sarifResult(root report.Root, finding report.Finding) object {
 	identity := fmt.Appendf(nil, "%q %q %q", summary.RootName(root), finding.Rule, finding.Addresses)
 	fingerprint := fmt.Sprintf("%.16x", sha256.Sum256(identity))
 	result := object{
-		"ruleId": finding.Rule, "level": sarifLevels[gate.Weight(finding.Severity)],
+		"ruleId": finding.Rule, "level": sarifLevels[rules.Weight(finding.Severity)],
 		"message":   message(finding.Summary, finding.Fix),
 		"locations": []object{sarifLocation(place)},
 		// Code scanning goes by the second alone. A hash of the line would join the findings of all roots that share it.

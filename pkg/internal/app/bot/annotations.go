@@ -6,6 +6,7 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/github/actions"
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
+	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/render"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -41,7 +42,7 @@ func (b *bot) annotate(result *report.Report, written []actions.Annotation) {
 		add(actions.Warning, "plangate", "", 0, notice)
 	}
 	for _, finding := range annotatedFindings(result) {
-		level, title := annotationLevels[gate.Weight(finding.Severity)], finding.Rule+" in "+render.Plain(finding.dir)
+		level, title := annotationLevels[rules.Weight(finding.Severity)], finding.Rule+" in "+render.Plain(finding.dir)
 		if finding.Accepted {
 			level = actions.Notice
 		}

@@ -2,7 +2,6 @@ package access
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
@@ -84,19 +83,10 @@ func parseCarriers(file string) map[string][]*carrier {
 }
 
 func carriersOf(resourceType string) []*carrier {
-	if stem, is := googleIAMStem(resourceType); is {
-		return carriers["*"+resourceType[len(stem):]]
+	if parent, _ := knowledge.GoogleIAM(resourceType); parent != "" {
+		return carriers["*"+resourceType[len(parent):]]
 	}
 	return carriers[resourceType]
-}
-
-// googleIAMStem gives "google_project" for "google_project_iam_member".
-func googleIAMStem(resourceType string) (string, bool) {
-	at := strings.LastIndex(resourceType, "_iam_")
-	if at < 0 || !strings.HasPrefix(resourceType, "google_") {
-		return "", false
-	}
-	return resourceType[:at], slices.Contains([]string{"_iam_binding", "_iam_member", "_iam_policy"}, resourceType[at:])
 }
 
 // gather lists what the paths lead to, through any lists. What is unknown on the way is listed as it is.

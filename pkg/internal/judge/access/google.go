@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
 
@@ -64,7 +65,7 @@ func (r *reading) addGoogleBinding(role plan.Value, members []plan.Value, condit
 
 func (r *reading) googleGrant(who principal, role plan.Value, conditions []condition) grant {
 	g := grant{who: who, can: setOf(termOf(role)), on: setOf(), conditions: conditions, isRole: true, power: googlePower}
-	if stem, _ := googleIAMStem(r.resource.Type); slices.Contains(googleContainers, stem) {
+	if parent, _ := knowledge.GoogleIAM(r.resource.Type); slices.Contains(googleContainers, parent) {
 		g.power = googleContainerPower
 	}
 	return g

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/explain"
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/judge/trace"
 	"github.com/plangate/plangate/pkg/internal/tf/address"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
@@ -115,8 +116,8 @@ func (o *objects) original(key string) string {
 func lastName(text string) string { return text[strings.LastIndexAny(text, "/:")+1:] }
 
 func (c *carrier) naming(r *plan.Resource, side plan.Value) (kind string, names []string) {
-	if stem, is := googleIAMStem(r.Type); is {
-		return stem, googleTarget(side)
+	if parent, _ := knowledge.GoogleIAM(r.Type); parent != "" {
+		return parent, googleTarget(side)
 	}
 	return c.kind, c.names
 }

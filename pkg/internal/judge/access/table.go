@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -48,12 +49,7 @@ func (c change) goesWithoutSaying() bool {
 	}
 	isOwner := h.resource.Type == "aws_s3_bucket_acl" &&
 		slices.ContainsFunc(h.resource.Before().Collect("access_control_policy.owner.id"), c.who.value.Equal)
-	return isOwner || !c.gained && h.was != nil && h.was.goes && (h.kind != "" || h.shared != "" || h.isGoogleIAM())
-}
-
-func (h *holding) isGoogleIAM() bool {
-	_, is := googleIAMStem(h.resource.Type)
-	return is
+	return isOwner || !c.gained && h.was != nil && h.was.goes && (h.kind != "" || h.shared != "" || knowledge.IsGoogleIAM(h.resource.Type))
 }
 
 // A likeness is equal for the changes by which instances of one block get or lose the same actions.

@@ -87,11 +87,6 @@ func Parse(source string) (*Condition, []Mistake) {
 // String is the expression as it was written.
 func (c *Condition) String() string { return c.source }
 
-// Functions lists the functions' names.
-func Functions() []string {
-	return slices.Sorted(maps.Keys(definitions))
-}
-
 func firstField(reference hcl.Traversal) string {
 	if len(reference) > 1 {
 		if attribute, ok := reference[1].(hcl.TraverseAttr); ok {
@@ -106,7 +101,7 @@ func checkCall(call *hclsyntax.FunctionCallExpr) []Mistake {
 	switch f, known := definitions[call.Name]; {
 	case !known:
 		return []Mistake{{line, "the function " + prose.Code(call.Name) + " is unknown.",
-			"The functions are " + prose.Codes(Functions(), len(definitions)) + "."}}
+			"The functions are " + prose.Codes(slices.Sorted(maps.Keys(definitions)), len(definitions)) + "."}}
 	case !call.ExpandFinal && !f.takes(given):
 		wanted := prose.Count(f.arguments, "argument")
 		if f.variadic {

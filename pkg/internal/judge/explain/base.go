@@ -44,6 +44,10 @@ func (e *Explanation) locateDeleted(dir string, block address.Address) Location 
 
 // ProvidersChanged reports whether the pull request changes the root's lock file or a version constraint in it.
 func (e *Explanation) ProvidersChanged() bool {
+	return e.providersChanged()
+}
+
+func (e *Explanation) compareProviders() bool {
 	if e.in.Changes == nil || e.in.Module == nil {
 		return false
 	}

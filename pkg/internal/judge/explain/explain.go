@@ -45,7 +45,7 @@ type Explanation struct {
 	// unassigned remembers, for a variable, whether the pull request takes one of its values away.
 	unassigned map[string]bool
 	proofs     map[Subject]Proof
-	// providersChanged remembers ProvidersChanged, which parses files.
+	// providersChanged remembers compareProviders, which parses files.
 	providersChanged func() bool
 	reasons          reasons
 }
@@ -65,7 +65,7 @@ func New(in Input) *Explanation {
 	if in.Changes != nil {
 		e.base = source.NewLoader(in.Changes.BaseIn(in.Top), source.OpenTofu)
 	}
-	e.providersChanged = sync.OnceValue(e.ProvidersChanged)
+	e.providersChanged = sync.OnceValue(e.compareProviders)
 	e.prepareReasons()
 	e.findCauses()
 	e.findShifts()

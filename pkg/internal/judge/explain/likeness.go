@@ -141,11 +141,3 @@ func (e *Explanation) usagesOfNew() map[string][]usage {
 	}
 	return usages
 }
-
-// usedAlike reports whether something that held a value of the old object now takes that value from the new one.
-func (m *matcher) usedAlike(n, old *plan.Resource) bool {
-	if m.usages == nil {
-		m.usages = m.usagesOfNew()
-	}
-	return slices.ContainsFunc(m.usages[n.Address], func(u usage) bool { return u.held.Mentions(old.Before().Field(u.attribute)) })
-}

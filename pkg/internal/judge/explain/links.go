@@ -189,8 +189,8 @@ func (l *linker) upstream(r *plan.Resource, attribute report.Attribute, traced t
 	}
 	switch {
 	case after.Known() || somethingNew:
-		// The value is unknown, and only one thing that goes into it is.
 	case oneResource(possible) && !traced.Has(trace.Blind):
+		// The value is unknown, and only one thing that goes into it is.
 		return l.settled(l.resources[possible[0].Name], possible[0].Attribute)
 	case traced.Has(trace.Blind) || !traced.Set:
 		if l.renewed == nil {

@@ -30,6 +30,7 @@ func (e *Explanation) prepareReasons() {
 		upgrades: sync.OnceValue(e.findUpgrades), inputs: sync.OnceValue(e.findEditedInputs), proved: map[*plan.Resource]bool{},
 	}
 	e.findWrongMoves()
+	// An object that the refresh looked for in another place was not deleted by hand.
 	for _, r := range e.in.Plan.Resources {
 		if _, left := e.LeftBehind(r); left {
 			r.Drift = false

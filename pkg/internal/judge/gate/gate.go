@@ -2,6 +2,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
@@ -38,19 +39,12 @@ func ParseFailOn(text string) (FailOn, error) {
 	return OnBlock, fail.New("`fail-on` cannot be "+prose.Code(text)+".", "Use `block`, `warn` or `never`.")
 }
 
-// Weight orders severities. One that we do not know counts as the gravest.
-func Weight(severity report.Severity) int {
-	return rules.Weight(severity)
-}
-
 var verdicts = []report.Verdict{report.Pass, report.Warn, report.Block, report.Error}
 
 // Rank orders verdicts from pass to error. One that we do not know counts as an error.
 func Rank(verdict report.Verdict) int {
-	for rank, known := range verdicts {
-		if verdict == known {
-			return rank
-		}
+	if rank := slices.Index(verdicts, verdict); rank >= 0 {
+		return rank
 	}
 	return len(verdicts) - 1
 }
@@ -63,7 +57,7 @@ func VerdictOf(root report.Root) report.Verdict {
 	rank := 0
 	for _, finding := range root.Findings {
 		if !finding.Accepted {
-			rank = max(rank, Weight(finding.Severity))
+			rank = max(rank, rules.Weight(finding.Severity))
 		}
 	}
 	return verdicts[rank]

@@ -96,7 +96,7 @@ func IsRisk(finding report.Finding, failOn FailOn) bool {
 	if failOn == OnWarn {
 		threshold = report.SeverityWarn
 	}
-	return Weight(finding.Severity) >= Weight(threshold) && !rules.TraitsOf(finding).Transient
+	return rules.Weight(finding.Severity) >= rules.Weight(threshold) && !rules.TraitsOf(finding).Transient
 }
 
 // Unaccepted reports whether a root has a risk that is not accepted.

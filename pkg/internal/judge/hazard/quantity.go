@@ -2,7 +2,6 @@ package hazard
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -69,8 +68,4 @@ func versionStep(before, after string, most int) (place, rise int) {
 		}
 	}
 	return 0, 0
-}
-
-func containsFold(list []string, text string) bool {
-	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, text) })
 }

@@ -266,3 +266,7 @@ func (q *question) missing(v plan.Value, other map[string]bool) (found []member)
 	}
 	return found
 }
+
+func containsFold(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, text) })
+}

@@ -1,4 +1,5 @@
-// Package knowledge reads the text tables in which rules keep what they know of resource types.
+// Package knowledge reads the text tables in which rules keep what they know of resource types, and tells Google's
+// IAM types by their names.
 //
 // A line is a resource type and some words about it, a "[heading]" for the lines below, or a "# comment".
 // Each table says at its top what its headings and words mean.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
 
@@ -39,7 +40,7 @@ func (c *claim) keyOf(parts []string) string {
 // mayBePath reports whether a part can be written in short or in full. The others are compared exactly, as
 // "a/index.html" and "index.html" are two objects of a bucket.
 func (c *claim) mayBePath(part int) bool {
-	return part == 0 && c.parent != "" || isIAM(c.Type)
+	return part == 0 && c.parent != "" || knowledge.IsGoogleIAM(c.Type)
 }
 
 // pinned reports whether the claim says which account or project it is in.
@@ -101,7 +102,7 @@ func (x *root) future(r *plan.Resource) *claim {
 	c := &claim{Resource: r, identity: id, object: after(r)}
 	for i, attribute := range id.attributes {
 		parent := ""
-		if i == 0 || isIAM(r.Type) {
+		if i == 0 || knowledge.IsGoogleIAM(r.Type) {
 			parent = id.parent
 		}
 		c.parts = append(c.parts, x.futurePart(c, attribute, parent))

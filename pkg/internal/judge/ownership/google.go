@@ -4,47 +4,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 )
-
-// Google has three IAM types for each of some hundred parents. A member adds one grant, a binding sets all holders
-// of a role, and a policy sets all roles.
-const (
-	iamMember  = "member"
-	iamBinding = "binding"
-	iamPolicy  = "policy"
-)
-
-// iamForm splits a type into its parent and its form. Both are empty for any other type.
-func iamForm(resourceType string) (parent, form string) {
-	at := strings.LastIndex(resourceType, "_iam_")
-	if at <= len("google") || !strings.HasPrefix(resourceType, "google_") {
-		return "", ""
-	}
-	if form = resourceType[at+len("_iam_"):]; form != iamMember && form != iamBinding && form != iamPolicy {
-		return "", ""
-	}
-	return resourceType[:at], form
-}
-
-func isIAM(resourceType string) bool {
-	_, form := iamForm(resourceType)
-	return form != ""
-}
 
 // iamOwn are the attributes that do not name the parent.
 var iamOwn = []string{"id", "etag", "role", "member", "members", "condition", "policy_data", "deletion_policy", "timeouts"}
 
 // iamGrant are the attributes that identify a form within its parent.
-var iamGrant = map[string][]string{iamMember: {"role", "condition", "member"}, iamBinding: {"role", "condition"}}
+var iamGrant = map[string][]string{knowledge.IAMMember: {"role", "condition", "member"}, knowledge.IAMBinding: {"role", "condition"}}
 
 func iamIdentity(r *plan.Resource) (identity, bool) {
-	parent, form := iamForm(r.Type)
+	parent, form := knowledge.GoogleIAM(r.Type)
 	if form == "" {
 		return identity{}, false
 	}
 	id := identity{nature: list, parent: parent}
-	if form == iamMember {
+	if form == knowledge.IAMMember {
 		id.nature = grant
 	}
 	object := r.After()
@@ -62,8 +38,8 @@ func iamIdentity(r *plan.Resource) (identity, bool) {
 }
 
 func iamAuthority(r *plan.Resource) authority {
-	parent, form := iamForm(r.Type)
-	if form == iamBinding {
+	parent, form := knowledge.GoogleIAM(r.Type)
+	if form == knowledge.IAMBinding {
 		return authority{
 			does:    "takes the role from everyone whom it does not list, Google's own service agents included",
 			instead: parent + "_iam_member",
@@ -77,7 +53,7 @@ func iamAuthority(r *plan.Resource) authority {
 
 // onParent is a claim without what identifies it within its parent.
 func onParent(c *claim) *claim {
-	_, form := iamForm(c.Type)
+	_, form := knowledge.GoogleIAM(c.Type)
 	whole := *c
 	whole.parts = c.parts[:len(c.parts)-len(iamGrant[form])]
 	return &whole
@@ -85,15 +61,15 @@ func onParent(c *claim) *claim {
 
 // iamRivals lists the narrower grants that lie within a binding or a policy after the apply.
 func (x *root) iamRivals(owner *claim) (rivals []*claim) {
-	parent, form := iamForm(owner.Type)
-	if form != iamBinding && form != iamPolicy {
+	parent, form := knowledge.GoogleIAM(owner.Type)
+	if form != knowledge.IAMBinding && form != knowledge.IAMPolicy {
 		return nil
 	}
 	if x.iamByParent == nil {
 		x.indexIAM()
 	}
 	for _, other := range x.iamByParent[parent+owner.key()] {
-		sameGrant := form == iamPolicy || slices.Equal(owner.parts[len(owner.parts)-2:], other.parts[len(other.parts)-3:len(other.parts)-1])
+		sameGrant := form == knowledge.IAMPolicy || slices.Equal(owner.parts[len(owner.parts)-2:], other.parts[len(other.parts)-3:len(other.parts)-1])
 		if sameGrant && x.same(onParent(owner), onParent(other)) == yes {
 			rivals = append(rivals, other)
 		}
@@ -105,8 +81,8 @@ func (x *root) iamRivals(owner *claim) (rivals []*claim) {
 func (x *root) indexIAM() {
 	x.iamByParent = map[string][]*claim{}
 	for _, r := range x.plan.Resources {
-		parent, form := iamForm(r.Type)
-		if form != iamMember && form != iamBinding {
+		parent, form := knowledge.GoogleIAM(r.Type)
+		if form != knowledge.IAMMember && form != knowledge.IAMBinding {
 			continue
 		}
 		c := x.future(r)
@@ -114,7 +90,7 @@ func (x *root) indexIAM() {
 			continue
 		}
 		keys := []string{onParent(c).key()}
-		if form == iamMember {
+		if form == knowledge.IAMMember {
 			keys = append(keys, c.keyOf(c.parts[:len(c.parts)-1]))
 		}
 		for _, key := range keys {

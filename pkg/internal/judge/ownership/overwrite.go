@@ -89,10 +89,13 @@ func sibling(r, other *plan.Resource) string {
 
 // place names what holds a setting.
 func (c *claim) place() string {
-	if c.parent == "" {
-		return prose.Pick(len(c.attributes)+1, "the account", "its target")
+	switch {
+	case c.parent != "":
+		return "its " + prose.Code(c.parent)
+	case len(c.attributes) > 0:
+		return "its target"
 	}
-	return "its " + prose.Code(c.parent)
+	return "the account"
 }
 
 // takeover is a create that replaces what its parent has now.

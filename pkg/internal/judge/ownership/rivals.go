@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/hazard"
+	"github.com/plangate/plangate/pkg/internal/judge/knowledge"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
@@ -142,7 +143,7 @@ func listed(owner plan.Value, path string, item plan.Value) answer {
 
 // unlistedGrants finds the separate resources that an authoritative one does not list, and so undoes.
 func (x *root) unlistedGrants(r *plan.Resource) (found []hazard.Hazard) {
-	if _, form := iamForm(r.Type); len(authoritative[r.Type]) == 0 && form != iamBinding && form != iamPolicy {
+	if _, form := knowledge.GoogleIAM(r.Type); len(authoritative[r.Type]) == 0 && form != knowledge.IAMBinding && form != knowledge.IAMPolicy {
 		return nil
 	}
 	owner := x.future(r)

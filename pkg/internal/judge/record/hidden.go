@@ -22,7 +22,7 @@ const (
 // Hidden is the record as the last line of a comment. To fit, it gives up detail, in the largest roots first.
 func (r Record) Hidden() string {
 	r.Roots = slices.Clone(r.Roots)
-	steps := []func(*Root){func(*Root) {}}
+	steps := []func(*Root){func(*Root) {}} // the first try gives up nothing
 	for _, most := range []int{1024, 64, 0} {
 		steps = append(steps, func(root *Root) {
 			if len(root.Touched.Digests) > most*digestSize {

@@ -95,7 +95,7 @@ func (in *Input) clash(r, holder *plan.Resource, attribute string) report.Findin
 	default:
 		finding.Summary += " is held by " + prose.Code(holder.Address) + ", and nothing makes that go first."
 		finding.Fix = "Destroy the old one in an earlier apply, or give the new one another name."
-		movable := in.engineSince("1.1") && !strings.Contains(holder.Address+r.Address, secret.Placeholder)
+		movable := in.Plan.EngineSince("1.1") && !strings.Contains(holder.Address+r.Address, secret.Placeholder)
 		if wrong := in.Why.WrongMove(holder); wrong != nil {
 			finding.Fix = "Correct the `moved` block at " + PlaceInWords(wrong.Place) + " first."
 		} else if holder.Action == report.Delete && r.Action == report.Create && movable {
@@ -114,7 +114,7 @@ func (in *Input) howToImport(r, holder *plan.Resource) (fix, snippet string) {
 	switch {
 	case holder == r:
 		return "Give the new one another name.", ""
-	case in.engineSince("1.5"):
+	case in.Plan.EngineSince("1.5"):
 		return "Adopt the existing object:", fmt.Sprintf("import {\n  to = %s\n  id = %s\n}\n", r.Address, hclString(id))
 	}
 	return "Adopt the existing object:", in.Tool + " import " + shellWord(r.Address) + " " +

@@ -7,7 +7,6 @@ import (
 
 	"github.com/plangate/plangate/pkg/internal/judge/condition"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
-	"github.com/plangate/plangate/pkg/internal/tf/address"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -89,11 +88,6 @@ func does(r *plan.Resource, pattern string) bool {
 		return true
 	}
 	return wildcard(pattern, string(r.Action))
-}
-
-// oldNames are the address and the block from which a resource moves.
-func oldNames(r *plan.Resource) []string {
-	return []string{r.MovedFrom, address.Parse(r.MovedFrom).Block()}
 }
 
 func (c Custom) check(in *Input) []report.Finding {

@@ -29,13 +29,9 @@ func valuesRead(g group, readings []condition.Reading) string {
 // locateReadings prefers the lines of what a condition reads and the plan changes, then of whatever it reads.
 // A rule that reads no attribute is about all that changes.
 func (in *Input) locateReadings(r *plan.Resource, readings []condition.Reading) explain.Location {
-	var read, changed []string
+	var read, named, changed []string
 	for _, reading := range readings {
-		read = append(read, reading.Path)
-	}
-	named := make([]string, len(read))
-	for i, path := range read {
-		named[i] = hazard.WithoutIndexes(path)
+		read, named = append(read, reading.Path), append(named, hazard.WithoutIndexes(reading.Path))
 	}
 	for _, attribute := range r.Attributes {
 		// The provider's own values have no line.

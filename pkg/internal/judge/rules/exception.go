@@ -30,13 +30,16 @@ func (e Exception) expired(now time.Time) bool {
 
 // covers wants both addresses of a resource that moves, or a moved block could bring anything under an exception.
 func (e Exception) covers(name string, r *plan.Resource) bool {
+	if len(e.Addresses) == 0 {
+		return true
+	}
 	named := func(names ...string) bool {
 		return slices.ContainsFunc(e.Addresses, func(pattern string) bool { return within(pattern, names...) })
 	}
 	if r == nil {
-		return len(e.Addresses) == 0 || named(name)
+		return named(name)
 	}
-	return len(e.Addresses) == 0 || named(name, r.Block) && (r.MovedFrom == "" || named(oldNames(r)...))
+	return named(name, r.Block) && (r.MovedFrom == "" || named(oldNames(r)...))
 }
 
 // shownOn adds the exception to a finding, which becomes a note unless it has expired.
@@ -145,7 +148,7 @@ func (in *Input) unexceptedNames(addresses []string) []string {
 	return slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return in.excepted[address] })
 }
 
-// besides keeps a count true from which some were left out.
+// besides is the clause that follows a count, and says how many excepted addresses it leaves out.
 func besides(excepted int) string {
 	if excepted == 0 {
 		return ""

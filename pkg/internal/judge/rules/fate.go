@@ -34,6 +34,7 @@ func (in *Input) fateOf(subject string, g group) string {
 	return strings.TrimSuffix(sentence, ",") + "." + in.otherwise(r, in.Why.Locate(r))
 }
 
+// reasons words the engine's reasons for one resource and, where that differs, for several.
 var reasons = map[string][2]string{
 	"replace_because_tainted": {"because it is tainted", "because they are tainted"},
 	"replace_by_request":      {"because `-replace` asks for it"},

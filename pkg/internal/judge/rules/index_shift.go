@@ -41,7 +41,7 @@ func checkShifts(in *Input) []report.Finding {
 		}
 		if in.Why.ForeignList(shift) {
 			finding.Fix = "The module counts by position, so keep the order of the list that it is given, and add or remove only at its end."
-		} else if moves := keyedMoves(shift); moves != "" && in.engineSince("1.1") {
+		} else if moves := keyedMoves(shift); moves != "" && in.Plan.EngineSince("1.1") {
 			finding.Fix = cure + ", or change `count` to `for_each` over these keys and add:"
 			if shift.Numbered {
 				finding.Fix = cure + ", or change `count` to `for_each` over these keys, give each the values that its index gave it, and add:"

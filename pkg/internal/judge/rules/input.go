@@ -70,13 +70,14 @@ func (in *Input) Access() *access.Comparison {
 	return in.access
 }
 
-func (in *Input) engineSince(since string) bool {
-	return in.Plan.EngineSince(since)
-}
-
 func (in *Input) engineName() string {
 	if in.Tool == "tofu" {
 		return "OpenTofu"
 	}
 	return "Terraform"
+}
+
+func (in *Input) atBackend(finding report.Finding) report.Finding {
+	finding.File, finding.Line = in.Backend.File, in.Backend.Line
+	return finding
 }

@@ -98,9 +98,9 @@ func (in *Input) saving(blocks int) string {
 
 func (in *Input) howToMove(blocks []explain.MovedBlock) (fix, snippet string) {
 	switch {
-	case !in.engineSince("1.1"):
+	case !in.Plan.EngineSince("1.1"):
 		return "This engine has no `moved` blocks, so run this just before the apply:", in.stateMoves()
-	case !in.engineSince("1.3") && !in.Why.Renames.Confirmed && slices.ContainsFunc(blocks, in.Why.MayCrossPackages):
+	case !in.Plan.EngineSince("1.3") && !in.Why.Renames.Confirmed && slices.ContainsFunc(blocks, in.Why.MayCrossPackages):
 		return "This engine takes no `moved` block that reaches into a downloaded module, so run this just before the apply:",
 			in.stateMoves()
 	}

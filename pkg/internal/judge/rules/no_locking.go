@@ -22,8 +22,3 @@ func checkLocking(in *Input) []report.Finding {
 		Fix:     cmp.Or(in.Lock.Fix, "Switch locking on in the backend."),
 	})}
 }
-
-func (in *Input) atBackend(finding report.Finding) report.Finding {
-	finding.File, finding.Line = in.Backend.File, in.Backend.Line
-	return finding
-}

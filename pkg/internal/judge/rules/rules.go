@@ -1,4 +1,4 @@
-// Package rules turns a plan and a lock into findings. Each rule is one file and one line in All.
+// Package rules turns a plan and a lock into findings. Each rule is a descriptor beside its check, and a line in All.
 package rules
 
 import (

@@ -30,16 +30,16 @@ var sameObject = Rule{
 func checkSameObjects(in *Input) []report.Finding {
 	findings := hazardsOf(hazard.SameObject)(in)
 	pairs := in.Why.Renames.Pairs
-	blocking := map[string]int{}
+	blocking := map[string]*report.Finding{}
 	for i, finding := range findings {
 		for _, address := range finding.Addresses {
 			if finding.Severity != report.SeverityNote {
-				blocking[address] = i + 1
+				blocking[address] = &findings[i]
 			}
 		}
 	}
-	if len(pairs) > 0 && !slices.ContainsFunc(pairs, func(pair explain.Pair) bool { return blocking[pair.From.Address] == 0 }) {
-		first := &findings[blocking[pairs[0].From.Address]-1]
+	if len(pairs) > 0 && !slices.ContainsFunc(pairs, func(pair explain.Pair) bool { return blocking[pair.From.Address] == nil }) {
+		first := blocking[pairs[0].From.Address]
 		first.Fix, first.Snippet = in.howToMove(in.Why.MovedBlocks())
 	}
 	return findings

@@ -105,7 +105,7 @@ func (s *scope) frameOf(block string, instance address.Step) frame {
 	}})
 }
 
-// lookup resolves the first names of a reference, and returns those that are left.
+// lookup resolves the first names of a reference, and says how many it has used.
 func (s *scope) lookup(names []string) (value, int) {
 	switch {
 	case len(names) < 2:

@@ -237,7 +237,7 @@ func isIndex(step string) bool {
 	return err == nil
 }
 
-// Planned reports whether an instance of a module call exists after the apply.
+// Planned reports whether an instance of a resource or module call exists after the apply.
 func (t *Tracer) Planned(instance address.Address) bool {
 	last := instance[len(instance)-1]
 	if last.Key == "" {

@@ -55,8 +55,9 @@ func distinct(sources []Source) []Source {
 	}
 	seen := make(map[Source]bool, len(sources))
 	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool {
-		defer func() { seen[s] = true }()
-		return seen[s]
+		repeated := seen[s]
+		seen[s] = true
+		return repeated
 	})
 }
 
