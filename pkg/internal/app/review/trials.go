@@ -44,9 +44,12 @@ type trial struct {
 	same map[*plan.Resource]bool
 }
 
-// outcome tells a trial that was not made, or not to its end, from one that the engine could not plan.
+// outcome tells a trial that was not made, or not to its end, from one whose files the engine could not plan.
+// An error that names no place in them may as well be a kill or an outage.
 func (t *trial) outcome(subject explain.Subject) experiment.Outcome {
-	if _, failed := errors.AsType[*engine.Failure](t.err); t.outcomes == nil && !failed {
+	failure, failed := errors.AsType[*engine.Failure](t.err)
+	placed := failed && slices.ContainsFunc(failure.Diagnostics, func(d engine.Diagnostic) bool { return d.File != "" })
+	if t.outcomes == nil && !placed {
 		return experiment.Untried
 	}
 	return t.outcomes[subject]

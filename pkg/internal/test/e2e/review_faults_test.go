@@ -41,13 +41,13 @@ resource "terraform_data" "rest" { input = local.settings }
 	engineFlow{
 		code: 2, settings: holdsData, shows: "Without the edit at `settings.yml:2`",
 		swept: func(steps []string, at int) bool { return at >= firstStep(steps, "-refresh=false") },
+		// A plan that broke off could be taken for a sign that two edits only work together.
+		always: func(step, fault string) bool { return fault == "kill" && strings.Contains(step, " plan ") },
 		prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
 			// The base has an update pending, so that its plan has to be shown too.
 			m.Write(".gitignore", leftovers, "main.tf", configuration, "settings.yml", "note: b\nname: a\n", "terraform.tfstate", state)
 			m.Commit()
 			m.Write("settings.yml", "note: c\nname: c\n")
-			// Else a look at the change would refresh the index.
-			m.Env = append(m.Env, "GIT_OPTIONAL_LOCKS=0")
 			return []string{"review", "--base=HEAD"}, func(result testbed.Result) {
 				got := checkNotGreen(m.T, result)
 				if got.Verdict == report.Error {
