@@ -42,7 +42,7 @@ func (p Page) acceptance(s Standing) string {
 	switch {
 	case s.Accepted != nil:
 		var lines []string
-		for _, sentence := range Acceptances(s.Accepted) {
+		for _, sentence := range acceptances(s.Accepted) {
 			lines = append(lines, accepted+inline(sentence))
 		}
 		return strings.Join(lines, "\n")
@@ -53,8 +53,8 @@ func (p Page) acceptance(s Standing) string {
 		prose.Code("/plangate accept "+s.RiskID+" <reason>") + ". " + inline(p.Waiting))
 }
 
-// Acceptances has a sentence for each person who accepted.
-func Acceptances(first *report.Acceptance) (sentences []string) {
+// acceptances has a sentence for each person who accepted.
+func acceptances(first *report.Acceptance) (sentences []string) {
 	if first == nil {
 		return nil
 	}
@@ -65,7 +65,8 @@ func Acceptances(first *report.Acceptance) (sentences []string) {
 	return sentences
 }
 
-// Restate gives a comment, less its marker, the heading and the acceptance of another standing. It needs no report.
+// Restate rewrites the heading and the acceptance of a comment for another standing, and so needs no report.
+// The body must start with its heading, not with the marker.
 func Restate(body string, page Page, s Standing) string {
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	_, body, _ = strings.Cut(body, "\n")

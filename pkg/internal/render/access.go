@@ -22,7 +22,7 @@ func (m *markdown) writeAccess() {
 				through += " and " + strconv.Itoa(change.Like) + " like it"
 			}
 			if len(m.report.Roots) > 1 {
-				through += " in " + prose.Code(root.names[0]) // the rest of a cluster have their own names in place of its
+				through += " in " + prose.Code(root.names[0]) // the first root stands for its cluster
 			}
 			lines = append(lines, tableRow([]string{cell(change.Who), accessVerb(change), cell(accessObject(change)), cell(through)}))
 			shown++
@@ -59,9 +59,4 @@ func accessObject(change report.AccessChange) string {
 		text += " if " + change.If
 	}
 	return text
-}
-
-// cell swaps each pipe for a look-alike. One would end the cell even in a code span, where a backslash before it is ambiguous.
-func cell(sentence string) string {
-	return inline(strings.ReplaceAll(sentence, "|", "¦"))
 }

@@ -25,13 +25,13 @@ var actionWords = map[report.Action]struct{ sign, word string }{
 }
 
 func destructive(change report.Change) bool {
-	return (change.Action == report.Delete || change.Action == report.Replace) && !strings.HasPrefix(change.Address, "output.")
+	return (change.Action == report.Delete || change.Action == report.Replace) && !isOutput(&change)
 }
 
 // nounOf says what a change is to.
 func nounOf(change *report.Change) string {
 	switch {
-	case strings.HasPrefix(change.Address, "output."):
+	case isOutput(change):
 		return "output"
 	case change.Action == report.Invoke:
 		return "action"
@@ -40,6 +40,8 @@ func nounOf(change *report.Change) string {
 	}
 	return "resource"
 }
+
+func isOutput(change *report.Change) bool { return strings.HasPrefix(change.Address, "output.") }
 
 func isResource(change *report.Change) bool { return nounOf(change) == "resource" }
 

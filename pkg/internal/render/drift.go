@@ -104,8 +104,7 @@ func (d Drift) write(m *markdown, sections []driftSection) {
 	case len(d.unchecked)+len(d.report.Errors) > 0:
 		verdict = report.Error
 	}
-	title := d.headline()
-	title = prose.Capital(title)
+	title := prose.Capital(d.headline())
 	if m.Header != "" {
 		title += " · " + prose.Code(m.Header)
 	}

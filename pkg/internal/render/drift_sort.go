@@ -1,14 +1,13 @@
 package render
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/judge/gate"
 	"github.com/plangate/plangate/pkg/internal/judge/rules"
 	"github.com/plangate/plangate/pkg/internal/judge/summary"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
+	"github.com/plangate/plangate/pkg/internal/tf/address"
 	"github.com/plangate/plangate/pkg/internal/tf/plan"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -88,9 +87,6 @@ func doubtsAbout(root report.Root) []report.Problem {
 	return doubts
 }
 
-// localFile is on the machine that applied it, so every other machine would create it.
-var localFile = regexp.MustCompile(`^(module\.[\w-]+(\[(\d+|"([^"\\]|\\.)*")\])?\.)*local_(sensitive_)?file\.`)
-
 func splitRoot(root report.Root) (drifted, unapplied report.Root) {
 	drifted = report.Root{
 		Dir: root.Dir, Workspace: root.Workspace, Environment: root.Environment, Part: root.Part, Notices: root.Notices,
@@ -102,7 +98,7 @@ func splitRoot(root report.Root) (drifted, unapplied report.Root) {
 		byHand.Attributes = slices.DeleteFunc(slices.Clone(change.Attributes), func(a report.Attribute) bool { return !a.Drift })
 		inCode.Attributes = slices.DeleteFunc(slices.Clone(change.Attributes), func(a report.Attribute) bool { return a.Drift })
 		switch {
-		case change.Action == report.Read, change.Action == report.Create && localFile.MatchString(change.Address):
+		case change.Action == report.Read, change.Action == report.Create && plan.MachineLocal(address.Parse(change.Address).Type()):
 		case change.Drift:
 			drifted.Changes = append(drifted.Changes, change)
 		case len(byHand.Attributes) > 0 || byRule[change.Address]:
@@ -145,7 +141,7 @@ func hasOwnCause(change report.Change) bool {
 
 func recounted(root report.Root) report.Root {
 	for _, change := range root.Changes {
-		if !strings.HasPrefix(change.Address, "output.") {
+		if !isOutput(&change) {
 			plan.Tally(&root.Counts, &change)
 		}
 	}

@@ -118,13 +118,7 @@ func touchedPaths(root report.Root) func(report.Finding) string {
 
 // OwnFirst orders the pull request's own findings before those of pending work.
 func OwnFirst(a, b report.Finding) int {
-	switch {
-	case a.Pending == b.Pending:
-		return 0
-	case a.Pending:
-		return 1
-	}
-	return -1
+	return trueFirst(!a.Pending, !b.Pending)
 }
 
 // splitCured takes out the findings that the moved blocks of another cure.
@@ -206,43 +200,19 @@ func addressesOf(findings []report.Finding, keep func(report.Finding) bool) map[
 	return addresses
 }
 
-// Telling gives one finding for one thing, the gravest first.
-func Telling(findings []report.Finding) (telling []report.Finding) {
-	for _, joined := range joinOpenings(unsuperseded(findings)) {
-		telling = append(telling, joined.Finding)
+func readersNotice(readers []report.Reader) []string {
+	var dirs, outputs []string
+	for _, reader := range readers {
+		dirs = append(dirs, reader.Dir)
+		outputs = append(outputs, reader.Outputs...)
 	}
-	return telling
-}
-
-// unsuperseded drops the findings that others of at least their severity supersede, for every address.
-func unsuperseded(findings []report.Finding) []report.Finding {
-	type subject struct{ rule, address string }
-	// covered has the weight of the gravest finding that supersedes a rule at an address.
-	covered := map[subject]int{}
-	for _, finding := range findings {
-		for _, rule := range rules.TraitsOf(finding).Supersedes {
-			for _, address := range finding.Addresses {
-				key := subject{rule, address}
-				covered[key] = max(covered[key], rules.Weight(finding.Severity))
-			}
-		}
+	if len(dirs) == 0 {
+		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool {
-		if len(finding.Addresses) == 0 {
-			return finding.Exception == nil && slices.ContainsFunc(findings, func(other report.Finding) bool {
-				return supersedesForRoot(other, finding)
-			})
-		}
-		untold := func(address string) bool {
-			weight, superseded := covered[subject{finding.Rule, address}]
-			return !superseded || weight < rules.Weight(finding.Severity)
-		}
-		return finding.Exception == nil && !slices.ContainsFunc(finding.Addresses, untold)
-	})
-}
-
-// supersedesForRoot never lets a finding that is accepted hide one that still blocks.
-func supersedesForRoot(leading, finding report.Finding) bool {
-	return slices.Contains(rules.TraitsOf(leading).Supersedes, finding.Rule) &&
-		rules.Weight(leading.Severity) >= rules.Weight(finding.Severity) && (finding.Accepted || !leading.Accepted)
+	slices.Sort(outputs)
+	outputs = slices.Compact(outputs)
+	return []string{prose.Codes(dirs, 8) + prose.Pick(len(dirs), " reads", " read") + " the changed " +
+		prose.Pick(len(outputs), "output ", "outputs ") +
+		prose.Codes(outputs, 3) + ". That shows in " + prose.Pick(len(dirs), "its plan", "their plans") +
+		" only once this is applied."}
 }

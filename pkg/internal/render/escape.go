@@ -96,3 +96,8 @@ func detailLines(detail string, limit int) []string {
 func Banner(sentence string) string {
 	return "> [!WARNING]\n> ⚠️ " + inline(sentence) + "\n\n"
 }
+
+// cell swaps each pipe for a look-alike. One would end the cell even in a code span, where a backslash before it is ambiguous.
+func cell(sentence string) string {
+	return inline(strings.ReplaceAll(sentence, "|", "¦"))
+}

@@ -137,7 +137,7 @@ func places(f report.Finding, name func(place report.Place, atBase bool) string)
 	return " (" + strings.Join(parts, ", ") + ")"
 }
 
-// link takes a place without a line for a file that the pull request deletes or empties.
+// link leads to the base commit for a place without a line, which is a file that the pull request deletes or empties.
 func (m *markdown) link(place report.Place, atBase bool) string {
 	label := rules.PlaceInWords(place)
 	commit, anchor := m.report.Commit, ""

@@ -29,3 +29,17 @@ func TestChangedStateKeyIsToldOnce(t *testing.T) {
 	findings[0].Accepted, findings[0].Severity = false, report.SeverityWarn
 	testbed.Equal(t, "told when the first only warns", ids(Telling(findings)), []string{"empty-state", "root-removed"})
 }
+
+func TestAcceptedFindingDoesNotHideABlockAtItsAddress(t *testing.T) {
+	findings := []report.Finding{
+		{Rule: "data-loss", Severity: report.SeverityBlock, Addresses: []string{"a.b"}, Summary: "One."},
+		{Rule: "destroy", Severity: report.SeverityBlock, Addresses: []string{"a.b"}, Summary: "Two."},
+	}
+	testbed.Equal(t, "told when both block", Telling(findings), findings[:1])
+	findings[0].Accepted = true
+	testbed.Equal(t, "told when only the first is accepted", Telling(findings), findings)
+	findings[1].Accepted = true
+	testbed.Equal(t, "told when both are accepted", Telling(findings), findings[:1])
+	findings[1].Accepted, findings[1].Severity = false, report.SeverityWarn
+	testbed.Equal(t, "told when the second only warns", Telling(findings), findings[:1])
+}

@@ -56,7 +56,7 @@ var (
 )
 
 // Report puts the diff first and the verdict last, where a terminal leaves it in view.
-// Problems get one line each; Problems gives them in full.
+// A problem gets one line here, as the method Problems gives it in full.
 func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 	var out strings.Builder
 	roots := summary.ByRisk(r.Roots)
@@ -108,7 +108,7 @@ func (t Terminal) Report(r *report.Report, failOn gate.FailOn) string {
 	if len(list) > 0 {
 		out.WriteString("\n")
 	}
-	for _, sentence := range Acceptances(r.Accepted) {
+	for _, sentence := range acceptances(r.Accepted) {
 		out.WriteString(t.Sentence(sentence) + "\n")
 	}
 	verdict := Plain(summary.Headline(r, failOn))
@@ -161,12 +161,7 @@ func (t Terminal) entry(out *strings.Builder, e entry) {
 	if e.root != "" {
 		text = t.Sentence(e.root) + ": " + text
 	}
-	text += places(e.Finding, func(place report.Place, _ bool) string {
-		if place.Line == 0 {
-			return prose.OneLine(place.File)
-		}
-		return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
-	})
+	text += places(e.Finding, func(place report.Place, _ bool) string { return fileAndLine(place) })
 	if sentence := e.likesSentence(); sentence != "" {
 		text += " " + t.Sentence(sentence)
 	}
@@ -207,4 +202,11 @@ func (t Terminal) entry(out *strings.Builder, e entry) {
 		out.WriteString("      ")
 		t.entry(out, cured)
 	}
+}
+
+func fileAndLine(place report.Place) string {
+	if place.Line == 0 {
+		return prose.OneLine(place.File)
+	}
+	return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
 }

@@ -183,12 +183,6 @@ func (t Terminal) warnings(out *strings.Builder, r *report.Report) {
 	if len(all) == 0 {
 		return
 	}
-	name := func(place report.Place) string {
-		if place.Line == 0 {
-			return prose.OneLine(place.File)
-		}
-		return fmt.Sprintf("%s:%d", prose.OneLine(place.File), place.Line)
-	}
 	if count > 0 {
 		out.WriteString(t.paint(bold, prose.Count(count, "warning")+" from the engine") + "\n")
 	}
@@ -196,14 +190,14 @@ func (t Terminal) warnings(out *strings.Builder, r *report.Report) {
 		if w.Prominent {
 			continue
 		}
-		out.WriteString("  - " + t.Sentence(w.Text) + w.where(name) + "\n")
+		out.WriteString("  - " + t.Sentence(w.Text) + w.where(fileAndLine) + "\n")
 		if w.Detail != "" {
 			out.WriteString("    │ " + w.gist() + "\n")
 		}
 	}
 	for _, w := range all {
 		if w.Prominent {
-			out.WriteString(t.paint(yellow, "warn ") + " " + t.Sentence(w.Text) + w.where(name) + "\n")
+			out.WriteString(t.paint(yellow, "warn ") + " " + t.Sentence(w.Text) + w.where(fileAndLine) + "\n")
 		}
 	}
 	out.WriteString("\n")

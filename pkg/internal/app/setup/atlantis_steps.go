@@ -116,7 +116,7 @@ func (s *atlantisSteps) takeArguments(words []string) bool {
 	var arguments reads.Arguments
 	arguments.Add(words, false, hcl.Range{})
 	for _, item := range arguments.BackendConfig {
-		if !strings.Contains(item, "=") {
+		if !isSetting(item) {
 			item = path.Clean(item)
 		}
 		s.entry.BackendConfig = append(s.entry.BackendConfig, item)

@@ -2,11 +2,11 @@ package setup
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
 	"github.com/plangate/plangate/pkg/internal/repo/config"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
+	"github.com/plangate/plangate/pkg/internal/support/fspath"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
 
@@ -68,9 +68,7 @@ func (r *Repository) settle(c checkout.Checkout) (draft, error) {
 
 // covers reports whether a directory is among those that the workflow reviews.
 func (r *Repository) covers(dir string) bool {
-	return len(r.dirs) == 0 || slices.ContainsFunc(r.dirs, func(chosen string) bool {
-		return chosen == "." || strings.HasPrefix(dir+"/", chosen+"/")
-	})
+	return len(r.dirs) == 0 || slices.ContainsFunc(r.dirs, func(chosen string) bool { return fspath.Within(chosen, dir) })
 }
 
 // Settings gives the settings file to write, if the repository needs one and has none.

@@ -39,9 +39,7 @@ func sharedPart(plans []entry, labels []string) entry {
 	var workspaces, byFile []string
 	for _, e := range plans {
 		workspaces = append(workspaces, e.Workspaces[0])
-		files := slices.DeleteFunc(slices.Concat(e.BackendConfig, e.VarFiles), func(item string) bool {
-			return strings.Contains(item, "=")
-		})
+		files := slices.DeleteFunc(slices.Concat(e.BackendConfig, e.VarFiles), isSetting)
 		name := ""
 		if len(files) > 0 {
 			name = roots.EnvironmentName(files[len(files)-1])

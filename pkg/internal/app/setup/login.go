@@ -54,6 +54,10 @@ func (r *Repository) values(setting, fallback string, kinds ...string) []string 
 	return slices.Compact(values)
 }
 
+func (r *Repository) hcpHosts() []string {
+	return r.values("hostname", "app.terraform.io", "cloud", "remote")
+}
+
 func (r *Repository) logins() (logins []login) {
 	if r.uses(awsProviders, "s3") || len(r.hosts(fromS3)) > 0 {
 		logins = append(logins, awsLogin(r.values("region", "", "s3")))
@@ -64,7 +68,7 @@ func (r *Repository) logins() (logins []login) {
 	if r.uses(azureProviders, "azurerm") {
 		logins = append(logins, r.azureLogin())
 	}
-	for _, host := range r.values("hostname", "app.terraform.io", "cloud", "remote") {
+	for _, host := range r.hcpHosts() {
 		if hostName.MatchString(host) {
 			name := "TF_TOKEN_" + strings.NewReplacer(".", "_", "-", "__").Replace(host)
 			logins = append(logins, secretLogin(name, "a token for `"+host+"` that can plan"))

@@ -101,7 +101,7 @@ func (r *Repository) hosts(by way) (hosts []string) {
 // moduleLogins give the step's inputs for the modules that may be private.
 func (r *Repository) moduleLogins() []login {
 	// The backend's token serves that host's registry too.
-	backendHosts := r.values("hostname", "app.terraform.io", "cloud", "remote")
+	backendHosts := r.hcpHosts()
 	registries := slices.DeleteFunc(r.hosts(fromRegistry), func(host string) bool {
 		return slices.Contains(backendHosts, host)
 	})

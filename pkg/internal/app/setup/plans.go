@@ -12,6 +12,7 @@ import (
 	"github.com/plangate/plangate/pkg/internal/app/checkout"
 	"github.com/plangate/plangate/pkg/internal/repo/config"
 	"github.com/plangate/plangate/pkg/internal/repo/targets"
+	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/support/filetree"
 	"github.com/plangate/plangate/pkg/internal/support/prose"
 	"github.com/plangate/plangate/pkg/internal/tf/estimate"
@@ -32,11 +33,8 @@ type plan struct {
 	unused []string
 }
 
-// required are the settings without which a backend has no state. The others have defaults, or come with the login.
-var required = map[string][]string{
-	"s3": {"bucket", "key"}, "gcs": {"bucket"}, "azurerm": {"storage_account_name", "container_name", "key"},
-	"consul": {"path"}, "kubernetes": {"secret_suffix"}, "oss": {"bucket"}, "cos": {"bucket"},
-}
+// alsoRequired is Traits.Required for the backends whose driver does not have it, or that have no driver.
+var alsoRequired = map[string][]string{"kubernetes": {"secret_suffix"}, "oss": {"bucket"}, "cos": {"bucket"}}
 
 func plansOf(c *checkout.Checkout, selector *targets.Selector) (plans []plan, notices []string, err error) {
 	selection, err := selector.Select()
@@ -85,14 +83,14 @@ func examine(c *checkout.Checkout, selector *targets.Selector, t targets.Target)
 		return p // whatever else is lacking may be in them
 	}
 	if _, unknown := p.backend.Settings[reads.AnySetting]; !unknown {
-		for _, name := range required[p.backend.Type] {
+		for _, name := range slices.Concat(lock.TraitsOf(p.backend.Type).Required, alsoRequired[p.backend.Type]) {
 			if _, given := p.backend.Settings[name]; !given {
 				p.lacking = append(p.lacking, name)
 			}
 		}
 	}
 	// A remote workspace has variables of its own.
-	if p.backend.Type != "cloud" && p.backend.Type != "remote" {
+	if !lock.TraitsOf(p.backend.Type).Hosted {
 		p.unset = selector.Finder().Unset(t.Root, inputs)
 	}
 	for _, name := range p.unset {
@@ -111,7 +109,7 @@ func (p plan) name() string { return prose.RootName(p.Dir, p.Environment, p.Work
 func (p plan) describe() string {
 	parts := []string{"workspace " + prose.Code(p.Workspace)}
 	switch {
-	case p.backend.Type == "cloud" || p.backend.Type == "remote":
+	case lock.TraitsOf(p.backend.Type).Hosted:
 		if name := p.backend.Settings["workspaces.name"]; name != "" {
 			parts[0] = "workspace " + prose.Code(withStars(name))
 		} else if p.AnyWorkspace {
@@ -136,8 +134,7 @@ func (p plan) describe() string {
 	if len(place) > 0 {
 		state += " at " + prose.Code(strings.Join(place, "/"))
 	}
-	isPair := func(item string) bool { return strings.Contains(item, "=") }
-	if files := slices.DeleteFunc(slices.Clone(p.Settings.BackendConfig), isPair); len(files) > 0 {
+	if files := slices.DeleteFunc(slices.Clone(p.Settings.BackendConfig), isSetting); len(files) > 0 {
 		state += " from " + prose.Codes(files, len(files))
 	}
 	return prose.Code(p.name()) + ": " + strings.Join(append(parts, state), ", ")
@@ -188,4 +185,17 @@ func open(plans []plan, settingsFile string) (sentences []string) {
 			", `TF_VAR_NAME` in the workflow, or a step that writes a var file.")
 	}
 	return sentences
+}
+
+// isSetting tells NAME=value from the name of a file, in a backend config.
+func isSetting(item string) bool { return strings.Contains(item, "=") }
+
+func byRoot(plans []plan) (groups [][]plan) {
+	for i, p := range plans {
+		if i == 0 || plans[i-1].Dir != p.Dir {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], p)
+	}
+	return groups
 }

@@ -94,16 +94,6 @@ func joined(entries []entry) (result []entry) {
 	return result
 }
 
-func byRoot(plans []plan) (groups [][]plan) {
-	for i, p := range plans {
-		if i == 0 || plans[i-1].Dir != p.Dir {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], p)
-	}
-	return groups
-}
-
 // environmentVariables are the usual names of the variable that says which environment is planned.
 var environmentVariables = []string{"environment", "environment_name", "env", "env_name"}
 

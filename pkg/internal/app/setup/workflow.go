@@ -41,7 +41,7 @@ func (r *Repository) matrix() bool {
 }
 
 // native reports whether the plans use the native action, which starts faster.
-// An Enterprise Server's runners may lack Go, and the server actions/cache, so there it takes a need.
+// On an Enterprise Server, Go or actions/cache may be missing, so there only plans that need the runner use it.
 func (r *Repository) native() bool {
 	return !r.onEnterpriseServer() || r.needsRunner()
 }

@@ -57,8 +57,12 @@ func (u unlocking) release(ctx context.Context, wish Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if expired, err := u.outwait(ctx, first.ID); expired || err != nil {
-		return "The lock " + prose.Code(first.ID) + " ended by itself. " + saved, err
+	expired, err := u.outwait(ctx, first.ID)
+	if err != nil {
+		return "", err
+	}
+	if expired {
+		return "The lock " + prose.Code(first.ID) + " ended by itself. " + saved, nil
 	}
 	if err := u.unchangedSince(ctx, first); err != nil {
 		return "", err
@@ -119,17 +123,14 @@ func (u unlocking) unchangedSince(ctx context.Context, first lock.Reading) error
 	now := u.session.Backend.Read(ctx)
 	switch {
 	case now.State == report.LockUnknown:
-		return fail.New("The lock could not be read a second time, so it was left alone: "+prose.Code(now.Reason)+".",
-			"Try again.")
+		return unreadAgain(now)
 	case now.State != report.LockHeld:
 		return fail.New("The holder gave the lock up meanwhile, so it was alive. Nothing was released.",
 			"Review the root once that run has ended.")
 	case (now.ID == first.ID || now.ID == "") && (now.Who == "") != (first.Who == ""):
 		return cmp.Or(ctx.Err(), errHolderUnseen)
 	case now.ID != first.ID || now.Who != first.Who || !now.Created.Equal(first.Created):
-		holder := rules.Holder(now.Lock, time.Now())
-		return fail.New("The lock changed hands meanwhile, and was left in place. It is now held"+holder+".",
-			"Let that run end.")
+		return changedHands(now)
 	case now.Revision == "":
 		return cmp.Or(ctx.Err(), errStateUnseen)
 	case now.Revision != first.Revision:
@@ -157,9 +158,41 @@ func (u unlocking) outwait(ctx context.Context, id string) (expired bool, err er
 			u.session.Announce("waiting up to " + limit.String() + ", after which a dead holder's lock ends by itself")
 		},
 	}
-	if last, _ := guard.Wait(ctx); last.State == report.LockFree {
-		return true, nil
+	err = awaitExpiry(ctx, guard, id)
+	return err == nil, err
+}
+
+// awaitExpiry says why a lock is not gone after the guard's wait. It calls the holder alive only if it has seen that.
+func awaitExpiry(ctx context.Context, guard lock.Guard, id string) error {
+	// The guard passes over a reading that fails, and would give one from before the lock was due to expire.
+	var last lock.Reading
+	read := guard.Read
+	guard.Read = func(ctx context.Context) lock.Reading {
+		last = read(ctx)
+		return last
 	}
-	return false, cmp.Or(ctx.Err(), fail.New("The lock was left in place. Its holder keeps renewing it, and so is alive.",
-		"Let it finish, or cancel it."))
+	guard.Wait(ctx)
+	switch {
+	case last.State == report.LockFree, last.State == report.LockNone:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case last.State != report.LockHeld:
+		return unreadAgain(last)
+	case last.ID != id:
+		return changedHands(last)
+	}
+	return fail.New("The lock was left in place. Its holder keeps renewing it, and so is alive.",
+		"Let it finish, or cancel it.")
+}
+
+func unreadAgain(now lock.Reading) error {
+	return fail.New("The lock could not be read a second time, so it was left alone: "+prose.Code(now.Reason)+".",
+		"Try again.")
+}
+
+func changedHands(now lock.Reading) error {
+	holder := rules.Holder(now.Lock, time.Now())
+	return fail.New("The lock changed hands meanwhile, and was left in place. It is now held"+holder+".",
+		"Let that run end.")
 }

@@ -1,10 +1,13 @@
 package unlock
 
 import (
+	"context"
 	"fmt"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/plangate/plangate/pkg/internal/run/lock"
 	"github.com/plangate/plangate/pkg/internal/test/testbed"
 	"github.com/plangate/plangate/pkg/report"
 )
@@ -31,6 +34,27 @@ func TestRefusal(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			testbed.Contains(t, fmt.Sprint(refusal(c.held, Options{ID: "1", Force: c.force}, now)), c.want)
+		})
+	}
+}
+
+func TestOnlyALockThatIsSeenToOutlastItsExpiryHasALiveHolder(t *testing.T) {
+	held := report.Lock{State: report.LockHeld, ID: "first"}
+	for then, want := range map[report.Lock]string{
+		{State: report.LockFree}:               "<nil>",
+		{State: report.LockNone}:               "<nil>",
+		{State: report.LockUnknown}:            "could not be read",
+		{State: report.LockHeld, ID: "second"}: "changed hands",
+		held:                                   "keeps renewing",
+	} {
+		now := held
+		guard := lock.Guard{
+			Read:    func(context.Context) lock.Reading { return lock.Reading{Lock: now} },
+			Waiting: func(report.Lock, time.Duration) { now = then },
+			Timeout: time.Minute, Poll: time.Second,
+		}
+		synctest.Test(t, func(t *testing.T) {
+			testbed.Contains(t, fmt.Sprint(awaitExpiry(t.Context(), guard, held.ID)), want)
 		})
 	}
 }

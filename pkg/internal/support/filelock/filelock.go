@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// ErrBusy means that someone else holds the lock.
-var ErrBusy = errors.New("the lock is held")
+// errBusy means that someone else holds the lock.
+var errBusy = errors.New("the lock is held")
 
 // Try locks a file, which it creates, or on Unix a directory. The lock is shared unless alone is set,
 // and closing the result ends it.
@@ -33,7 +33,7 @@ func Try(path string, alone bool) (*os.File, error) {
 func Wait(ctx context.Context, path string, alone bool) (*os.File, error) {
 	for {
 		file, err := Try(path, alone)
-		if !errors.Is(err, ErrBusy) {
+		if !errors.Is(err, errBusy) {
 			return file, err
 		}
 		select {

@@ -15,7 +15,7 @@ func lock(file *os.File, alone bool) error {
 	}
 	err := syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return ErrBusy
+		return errBusy
 	}
 	return err
 }

@@ -14,7 +14,7 @@ func lock(file *os.File, alone bool) error {
 	}
 	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped))
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return ErrBusy
+		return errBusy
 	}
 	return err
 }

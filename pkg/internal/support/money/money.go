@@ -63,8 +63,9 @@ func Grouped(amount *big.Rat) string {
 
 // Signed is Grouped with a plus before a rise.
 func Signed(amount *big.Rat) string {
-	if text := Grouped(amount); amount.Sign() <= 0 || text == "0.00" {
+	text := Grouped(amount)
+	if amount.Sign() <= 0 || text == "0.00" {
 		return text
 	}
-	return "+" + Grouped(amount)
+	return "+" + text
 }

@@ -68,3 +68,12 @@ func RootName(dir, environment, workspace string) string {
 func Capital(sentence string) string {
 	return strings.ToUpper(sentence[:1]) + sentence[1:]
 }
+
+// SplitsWord reports whether an offset lies between two ASCII letters or digits.
+func SplitsWord(text string, at int) bool {
+	return at > 0 && at < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at])
+}
+
+func isAlphanumeric(c byte) bool {
+	return ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
+}

@@ -91,8 +91,7 @@ func secretPair(first, second string) bool {
 // Describes reports whether a name inside a secret-like block says something
 // about the secret, as secret.name does, instead of holding it.
 func Describes(name string) bool {
-	words := splitWords(name)
-	return len(words) > 0 && slices.Contains(descriptiveWords, words[len(words)-1])
+	return slices.Contains(descriptiveWords, lastWord(name))
 }
 
 // splitWords lower-cases snake_case, kebab-case and camelCase into words.
@@ -136,4 +135,12 @@ func PlainName(value string) bool {
 	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_./:", r) })
 	odd := slices.ContainsFunc(words, func(word string) bool { return !nameWord.MatchString(word) })
 	return !odd || cloudID.MatchString(value)
+}
+
+func lastWord(name string) string {
+	words := splitWords(name)
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }

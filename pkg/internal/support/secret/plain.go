@@ -22,14 +22,6 @@ var doubtfulWords = []string{
 	"sig", "signature", "signing", "license", "licence", "private", "bearer", "session", "login", "cipher", "sk",
 }
 
-func lastWord(name string) string {
-	words := splitWords(name)
-	if len(words) == 0 {
-		return ""
-	}
-	return words[len(words)-1]
-}
-
 // Locates reports whether a value under a secret-like name only says where or what something is, as the chart of
 // external_secrets and the customer_master_key_spec do. Nearest is the value's own name, which may be the same.
 func Locates(name, nearest, value string) bool {

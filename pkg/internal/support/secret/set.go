@@ -36,6 +36,7 @@ const (
 	Descriptive Standing = iota + 1
 	// Listed is a plain name in a list that is called `secrets`. It is hidden unless it is an instance's key.
 	Listed
+	// instanceKey is a Listed name that has turned out to be such a key.
 	instanceKey
 	// Certain is hidden whatever else is known of it.
 	Certain

@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/plangate/plangate/pkg/internal/support/prose"
+)
 
 // minWord is the length from which a short secret is hidden wherever it stands as a word.
 const minWord = 3
@@ -23,18 +27,13 @@ func (s *Set) ScrubWords(message string) string {
 
 // shortAt is the length of the longest short secret that starts at an offset and cuts no word, or 0.
 func (s *Set) shortAt(text string, at int) int {
-	if insideWord(text, at) {
+	if prose.SplitsWord(text, at) {
 		return 0
 	}
 	for end := min(at+minWordLength, len(text)); end >= at+minWord; end-- {
-		if word := text[at:end]; s.short[word] && !insideWord(text, end) && word != "true" && word != "false" {
+		if word := text[at:end]; s.short[word] && !prose.SplitsWord(text, end) && word != "true" && word != "false" {
 			return end - at
 		}
 	}
 	return 0
-}
-
-func insideWord(text string, at int) bool {
-	alphanumeric := func(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|caseBit && c|caseBit <= 'z' }
-	return at > 0 && at < len(text) && alphanumeric(text[at-1]) && alphanumeric(text[at])
 }

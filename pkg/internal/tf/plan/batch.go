@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/plangate/plangate/pkg/internal/tf/address"
 )
 
 // A listing is one of a plan's lists of changes.
@@ -152,4 +154,11 @@ func (d *decoder) sides(change *rawChange) sides {
 		values.after.mark(marks)
 	}
 	return values
+}
+
+func typeOf(raw *rawResource) string {
+	if raw.Type != "" {
+		return raw.Type
+	}
+	return address.Parse(raw.Address).Type()
 }

@@ -157,7 +157,7 @@ func classifyFields(v *Value, at place) {
 				inner = inner.labelled(label)
 			}
 			if len(labels[stem]) > 1 {
-				inner.called = strings.Join(labels[stem], "_") + "_" + key // any of them can raise a doubt, and none lays it
+				inner.called = strings.Join(labels[stem], "_") + "_" + key // any one label can hide the value, but no one label can clear it
 			}
 		case (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) && slices.ContainsFunc(v.keys(), isValueField):
 			inner.environment = false // a variable's name is no secret

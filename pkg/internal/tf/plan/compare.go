@@ -6,18 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
+	"github.com/plangate/plangate/pkg/internal/support/prose"
 )
-
-// Fields lists an object's field names.
-func (v Value) Fields() []string {
-	return v.keys()
-}
-
-// Field is one field of an object, whatever characters its name has.
-func (v Value) Field(name string) Value {
-	return v.field(name).under(v)
-}
 
 // Known reports whether no part of the value waits for the apply.
 func (v Value) Known() bool {
@@ -105,21 +95,12 @@ func (v Value) Has(part string) bool {
 			break
 		}
 		start := from + at
-		if !splitsWord(v.text, start) && !splitsWord(v.text, start+len(part)) {
+		if !prose.SplitsWord(v.text, start) && !prose.SplitsWord(v.text, start+len(part)) {
 			return true
 		}
 		from = start + 1
 	}
 	return slices.ContainsFunc(v.items(), func(item Value) bool { return item.Has(part) })
-}
-
-// splitsWord reports whether an offset lies between two letters or digits.
-func splitsWord(text string, at int) bool {
-	return at > 0 && at < len(text) && isAlphanumeric(text[at-1]) && isAlphanumeric(text[at])
-}
-
-func isAlphanumeric(c byte) bool {
-	return ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z')
 }
 
 // Contains is Has without regard to where words end.
@@ -141,73 +122,7 @@ func (v Value) Digest() uint64 {
 	return sum
 }
 
-// Scalars lists the strings in a value.
-func (v Value) Scalars() []Value {
-	if v.kind == text && v.text != "" {
-		return []Value{v}
-	}
-	var all []Value
-	for _, item := range v.items() {
-		all = append(all, item.Scalars()...)
-	}
-	return all
-}
-
-// Cty gives the real value, secret or not, for evaluating expressions. It must never be shown.
-func (v Value) Cty() cty.Value {
-	items := make([]cty.Value, len(v.items()))
-	for i, item := range v.items() {
-		items[i] = item.Cty()
-	}
-	switch v.kind {
-	case null:
-		return cty.NullVal(cty.DynamicPseudoType)
-	case text:
-		return cty.StringVal(v.text)
-	case literal:
-		if number, err := cty.ParseNumberVal(v.text); err == nil {
-			return number
-		}
-		return cty.BoolVal(v.text == "true")
-	case list:
-		return cty.TupleVal(items)
-	case object:
-		fields := make(map[string]cty.Value, len(items))
-		for i, key := range v.keys() {
-			fields[key] = items[i]
-		}
-		return cty.ObjectVal(fields)
-	}
-	return cty.DynamicVal
-}
-
-// Items lists a list's elements.
-func (v Value) Items() []Value {
-	if v.kind != list {
-		return nil
-	}
-	return v.items()
-}
-
-// Pieces splits each text in the value at any of the separators.
-func (v Value) Pieces(separators string) (pieces []Value) {
-	separates := func(r rune) bool { return strings.ContainsRune(separators, r) }
-	for _, scalar := range v.Scalars() {
-		for piece := range strings.FieldsFuncSeq(scalar.text, separates) {
-			pieces = append(pieces, Value{kind: text, secrecy: scalar.secrecy, text: piece})
-		}
-	}
-	return pieces
-}
-
 // HostDigest is equal for texts that name one host, however DNS spells it.
 func (v Value) HostDigest() uint64 {
 	return maphash.String(digestSeed, strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(v.text, "dualstack."), ".")))
-}
-
-// Document opens a text that holds JSON, such as a policy. It is null for any other value.
-func (v Value) Document() Value {
-	doc, _ := v.embedded()
-	doc.secrecy = v.secrecy
-	return doc
 }

@@ -84,7 +84,7 @@ func (d *decoder) read(in *jsontext.Decoder) (Value, error) {
 }
 
 func (d *decoder) readCollection(in *jsontext.Decoder, isObject bool) (Value, error) {
-	if in.StackDepth() >= MaxDepth {
+	if in.StackDepth() >= maxDepth {
 		return Value{}, errTooDeep
 	}
 	firstKey, firstItem := len(d.keys), len(d.items)

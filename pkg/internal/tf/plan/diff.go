@@ -125,7 +125,7 @@ func (d *differ) noise(before, after Value, force forcing) bool {
 		return d.action != report.Update && len(force) == 0
 	}
 	unset := func(v Value) bool {
-		return v.Empty() || d.action != report.Update && v.kind == literal && (v.text == "false" || v.text == "0")
+		return v.Empty() || d.action != report.Update && v.kind == literal && v.Blank()
 	}
 	return before.Empty() && after.Empty() || unset(before) && after.kind == null && !force.here()
 }

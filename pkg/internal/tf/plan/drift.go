@@ -9,8 +9,10 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-// These live on the machine that last applied, so every other machine finds them gone.
-var machineLocal = []string{"local_file", "local_sensitive_file"}
+// MachineLocal reports whether a type's objects live on the machine that last applied, so that every other finds them gone.
+func MachineLocal(resourceType string) bool {
+	return resourceType == "local_file" || resourceType == "local_sensitive_file"
+}
 
 // markDrift finds what a change undoes. A refresh reports much that nobody did,
 // so drift counts only where the plan also overwrites the value.
@@ -18,7 +20,7 @@ var machineLocal = []string{"local_file", "local_sensitive_file"}
 func (m masker) markDrift(r *Resource, refresh tfjson.Actions, applied Value) {
 	switch {
 	case refresh.Delete():
-		r.Vanished = r.Action == report.Create && !slices.Contains(machineLocal, r.Type)
+		r.Vanished = r.Action == report.Create && !MachineLocal(r.Type)
 		r.Drift = r.Vanished
 	case r.Action == report.Update || r.Action == report.Replace:
 		m.collect(applied)

@@ -87,17 +87,6 @@ func (v Value) stepTo(i int) string {
 	return strconv.Itoa(i)
 }
 
-// part is the item that a step names, or null.
-func (v Value) part(step string) Value {
-	if v.kind != list {
-		return v.field(step)
-	}
-	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.items()) {
-		return v.items()[i]
-	}
-	return Value{}
-}
-
 var (
 	toPointer   = strings.NewReplacer("~", "~0", "/", "~1")
 	fromPointer = strings.NewReplacer("~1", "/", "~0", "~")

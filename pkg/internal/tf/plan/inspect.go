@@ -65,3 +65,54 @@ func (v Value) Collect(path string) (found []Value) {
 	}
 	return found
 }
+
+// Fields lists an object's field names.
+func (v Value) Fields() []string {
+	return v.keys()
+}
+
+// Field is one field of an object, whatever characters its name has.
+func (v Value) Field(name string) Value {
+	return v.field(name).under(v)
+}
+
+// Items lists a list's elements without the list's own secrecy. What is to be shown must come from Elements.
+func (v Value) Items() []Value {
+	if v.kind != list {
+		return nil
+	}
+	return v.items()
+}
+
+// Scalars lists the strings in a value, without the secrecy of what they lie in. They must not be shown.
+func (v Value) Scalars() []Value {
+	if v.kind == text && v.text != "" {
+		return []Value{v}
+	}
+	var all []Value
+	for _, item := range v.items() {
+		all = append(all, item.Scalars()...)
+	}
+	return all
+}
+
+// Document opens a text that holds JSON, such as a policy. It is null for any other value.
+func (v Value) Document() Value {
+	doc, _ := v.embedded()
+	doc.secrecy = v.secrecy
+	return doc
+}
+
+// Pieces splits each text in the value at any of the separators. A piece is as secret as all that it lies in.
+func (v Value) Pieces(separators string) (pieces []Value) {
+	if v.kind == text {
+		separates := func(r rune) bool { return strings.ContainsRune(separators, r) }
+		for piece := range strings.FieldsFuncSeq(v.text, separates) {
+			pieces = append(pieces, Value{kind: text, secrecy: v.secrecy, text: piece})
+		}
+	}
+	for _, item := range v.items() {
+		pieces = append(pieces, item.under(v).Pieces(separators)...)
+	}
+	return pieces
+}

@@ -11,7 +11,7 @@ import (
 // and the deepest rules of a firewall nest under 50 levels.
 const (
 	MaxSize  = 2 << 30
-	MaxDepth = 256
+	maxDepth = 256
 )
 
 // ErrTooLarge is the refusal of a file above MaxSize.
@@ -19,7 +19,7 @@ var ErrTooLarge = fail.New(
 	fmt.Sprintf("The plan is larger than %d GiB, which is the most that plangate reads.", MaxSize>>30),
 	"Split the root module.")
 
-var errTooDeep = fmt.Errorf("values nest more than %d levels deep", MaxDepth)
+var errTooDeep = fmt.Errorf("values nest more than %d levels deep", maxDepth)
 
 // Limited fails with ErrTooLarge where a stream goes on past MaxSize.
 func Limited(in io.Reader) io.Reader {

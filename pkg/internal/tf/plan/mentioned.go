@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/plangate/plangate/pkg/internal/support/prose"
+)
 
 // Mentionable finds which of many values another one mentions, without trying each. The zero value is empty.
 type Mentionable struct {
@@ -31,11 +35,11 @@ func (m *Mentionable) In(v Value) (numbers []int) {
 		numbers = append(numbers, m.In(item)...)
 	}
 	for start := range len(v.text) {
-		if splitsWord(v.text, start) {
+		if prose.SplitsWord(v.text, start) {
 			continue
 		}
 		for _, length := range m.lengths {
-			if end := start + length; end <= len(v.text) && !splitsWord(v.text, end) {
+			if end := start + length; end <= len(v.text) && !prose.SplitsWord(v.text, end) {
 				numbers = append(numbers, m.numbers[v.text[start:end]]...)
 			}
 		}

@@ -64,3 +64,31 @@ func (v Value) withoutMarked() Value {
 	}
 	return v
 }
+
+// Cty gives the real value, secret or not, for evaluating expressions. It must never be shown.
+func (v Value) Cty() cty.Value {
+	items := make([]cty.Value, len(v.items()))
+	for i, item := range v.items() {
+		items[i] = item.Cty()
+	}
+	switch v.kind {
+	case null:
+		return cty.NullVal(cty.DynamicPseudoType)
+	case text:
+		return cty.StringVal(v.text)
+	case literal:
+		if number, err := cty.ParseNumberVal(v.text); err == nil {
+			return number
+		}
+		return cty.BoolVal(v.text == "true")
+	case list:
+		return cty.TupleVal(items)
+	case object:
+		fields := make(map[string]cty.Value, len(items))
+		for i, key := range v.keys() {
+			fields[key] = items[i]
+		}
+		return cty.ObjectVal(fields)
+	}
+	return cty.DynamicVal
+}

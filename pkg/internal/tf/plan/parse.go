@@ -218,13 +218,6 @@ func (b builder) addResource(e *entry) error {
 	return nil
 }
 
-func typeOf(raw *rawResource) string {
-	if raw.Type != "" {
-		return raw.Type
-	}
-	return address.Parse(raw.Address).Type()
-}
-
 func (b builder) addInvocation(action invocation, deferred bool) {
 	b.plan.Others = append(b.plan.Others, report.Change{
 		Address: newMasker(b.options, sides{}).address(action.Address), Action: report.Invoke, Deferred: deferred,

@@ -1,5 +1,5 @@
-// Package plan reads `show -json` output into masked changes. Raw values stay
-// inside the package: callers can compare and test them, but not print them.
+// Package plan reads `show -json` output into masked changes. Callers can compare and test the real values,
+// but must show them only through Resource.Show.
 package plan
 
 import (

@@ -84,7 +84,7 @@ func (w *walker) stateSection(name string) (err error) {
 }
 
 func (w *walker) stateModule() error {
-	if w.in.StackDepth() >= MaxDepth {
+	if w.in.StackDepth() >= maxDepth {
 		return errTooDeep
 	}
 	return w.eachField(func(name string) error {

@@ -156,15 +156,7 @@ func keysOfBoth(a, b Value) []string {
 // Get follows a dotted path of field names and list indexes, and gives null where there is nothing.
 func (v Value) Get(path string) Value {
 	for step := range strings.SplitSeq(path, ".") {
-		parent := v
-		if v.kind != list {
-			v = v.field(step)
-		} else if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(v.items()) {
-			v = v.items()[index]
-		} else {
-			v = Value{}
-		}
-		v = v.under(parent)
+		v = v.part(step).under(v)
 	}
 	return v
 }
@@ -203,4 +195,15 @@ func (v Value) Equal(other Value) bool {
 // Hidden reports whether the value is kept secret.
 func (v Value) Hidden() bool {
 	return v.secrecy != open
+}
+
+// part is the item that a field's name or a list's index leads to, or null.
+func (v Value) part(step string) Value {
+	if v.kind != list {
+		return v.field(step)
+	}
+	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v.items()) {
+		return v.items()[i]
+	}
+	return Value{}
 }

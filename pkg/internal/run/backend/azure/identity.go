@@ -52,8 +52,8 @@ func signIn(b backend.Backend, setting backend.Lookup, web backend.API, cloud ad
 	options := clientOptions(web)
 	options.Cloud.ActiveDirectoryAuthorityHost = cloud.login
 
-	// Instance discovery would ask the public cloud whether a private one may be trusted.
 	application := tenant != "" && client != ""
+	// Instance discovery is off, as it would ask the public cloud whether a private one may be trusted.
 	switch {
 	case application && len(bundle) > 0:
 		password := setting("client_certificate_password", "ARM_CLIENT_CERTIFICATE_PASSWORD")

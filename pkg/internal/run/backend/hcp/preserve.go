@@ -2,7 +2,6 @@ package hcp
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/plangate/plangate/pkg/internal/run/backend"
 )
@@ -21,8 +20,7 @@ func preserve(ctx context.Context, b backend.Backend, pulled []byte) (string, er
 	if err != nil {
 		return "", err
 	}
-	var seen backend.Version
-	if json.Unmarshal(pulled, &seen) == nil && seen.Lineage != "" && seen.Serial != version.Attributes.Serial {
+	if seen := backend.VersionOf(pulled); seen.Lineage != "" && seen.Serial != version.Attributes.Serial {
 		return "", backend.ErrStateChanged
 	}
 	return "state version " + version.ID + " of " + state.id() + " on " + state.host, nil

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	tries      = 5
-	firstPause = 250 * time.Millisecond
+	tries       = 5
+	firstPause  = 250 * time.Millisecond
+	longestPoll = 3 * time.Second
 )
 
 // send makes a request until it is answered. Only one that may be done twice is repeated after a failure
@@ -124,4 +125,15 @@ func (s *store) inOrganization(path string) string {
 
 func (s *store) runURL(id string) string {
 	return "https://" + s.host + backend.EscapePath("/app/"+s.organization+"/workspaces/"+s.workspace+"/runs/"+id)
+}
+
+func poll(ctx context.Context, done func() (bool, error)) error {
+	for wait := firstPause; ; wait = min(wait*3/2, longestPoll) {
+		if finished, err := done(); finished || err != nil {
+			return err
+		}
+		if err := pause(ctx, wait); err != nil {
+			return err
+		}
+	}
 }

@@ -14,8 +14,6 @@ import (
 	"github.com/plangate/plangate/pkg/internal/run/backend"
 )
 
-const longestPoll = 3 * time.Second
-
 // Request describes a speculative run.
 type Request struct {
 	Configuration Configuration
@@ -198,15 +196,4 @@ func (s *store) readRun(ctx context.Context, id string) (run, error) {
 		err = backend.ErrGarbled
 	}
 	return document.Data, err
-}
-
-func poll(ctx context.Context, done func() (bool, error)) error {
-	for wait := firstPause; ; wait = min(wait*3/2, longestPoll) {
-		if finished, err := done(); finished || err != nil {
-			return err
-		}
-		if err := pause(ctx, wait); err != nil {
-			return err
-		}
-	}
 }

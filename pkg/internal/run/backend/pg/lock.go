@@ -92,7 +92,7 @@ func tofuCreationKey(schema, table string) int64 {
 	return -int64(hash.Sum32())
 }
 
-// connection is a connection. Only a role that may see its statistics learns the address and the time.
+// connection is a lock's holder. Only a role that may see its statistics learns the address and the time.
 type connection struct {
 	creating                        bool
 	pid, user, address, application string

@@ -22,7 +22,6 @@ const probeTimeout = 2 * time.Minute
 // outcome is how one read ended.
 type outcome int
 
-// The outcomes.
 const (
 	failed outcome = iota
 	answered

@@ -116,20 +116,3 @@ func rootCount(all []cluster) (count int) {
 	}
 	return count
 }
-
-func readersNotice(readers []report.Reader) []string {
-	var dirs, outputs []string
-	for _, reader := range readers {
-		dirs = append(dirs, reader.Dir)
-		outputs = append(outputs, reader.Outputs...)
-	}
-	if len(dirs) == 0 {
-		return nil
-	}
-	slices.Sort(outputs)
-	outputs = slices.Compact(outputs)
-	return []string{prose.Codes(dirs, 8) + prose.Pick(len(dirs), " reads", " read") + " the changed " +
-		prose.Pick(len(outputs), "output ", "outputs ") +
-		prose.Codes(outputs, 3) + ". That shows in " + prose.Pick(len(dirs), "its plan", "their plans") +
-		" only once this is applied."}
-}
