@@ -71,6 +71,9 @@ func examine(c *checkout.Checkout, selector *targets.Selector, t targets.Target)
 	inputs := selector.Inputs(t)
 	inputs.PossibleVarFiles = nil
 	p.backend, _ = selector.Finder().Backend(t.Root, inputs)
+	if strings.ContainsAny(p.backend.Type, estimate.Wildcards) {
+		p.backend.Type = "" // only Terragrunt can tell
+	}
 	unset := func(string) string { return "" }
 	onRunner := config.Place{Dir: t.Dir, Environment: t.Environment, Workspace: t.Workspace, Getenv: unset}
 	p.jobVariables = c.Settings.For(t.Dir, t.Environment).In(onRunner).Unset

@@ -60,6 +60,12 @@ func TestPlansAreListed(t *testing.T) {
 	testbed.Equal(t, "settings", s.settings, "")
 }
 
+func TestABackendThatOnlyTerragruntCanTell(t *testing.T) {
+	s := survey(t, "live/terragrunt.stack.hcl", "", ".terragrunt-version", "1.0.6")
+	testbed.Contains(t, s.advice, "live: each workspace that has a state, a backend that only Terragrunt can tell")
+	testbed.Lacks(t, s.advice, "any credentials for")
+}
+
 func TestWhatIsOpen(t *testing.T) {
 	s := survey(t, "env/a/main.tf", bareS3, "env/b/main.tf", bareS3, "c/main.tf", onS3+`variable "size" {}`,
 		"d/main.tf", onS3+`module "m" { source = "../vendor/shared/m" }`,
