@@ -3,6 +3,7 @@ package session
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/plangate/plangate/pkg/internal/repo/roots"
@@ -68,7 +69,7 @@ func (s *Session) DeclaredSettings(module *source.Module) Settings {
 
 // UserBackend is the backend that the user's own `init` set up, if they ran one.
 func (s *Session) UserBackend() (lock.Backend, bool) {
-	if _, err := os.Stat(s.UserDataDir()); err != nil {
+	if _, err := os.Stat(s.UserDataDir()); err != nil && !s.needsNoDataDir() {
 		return lock.Backend{}, false
 	}
 	backend, err := lock.LoadBackend(s.UserDataDir(), s.Dir, s.Target.Workspace)
@@ -79,4 +80,15 @@ func (s *Session) UserBackend() (lock.Backend, bool) {
 	backend.LearnSecrets(s.Secrets)
 	// After `init -backend=false` there is no record, but the state is not local either.
 	return backend, !backend.Traits().Local || lock.TraitsOf(s.Module.Backend).Local
+}
+
+// needsNoDataDir reports whether a root has its state beside it, and no backend or provider for `init` to set up.
+func (s *Session) needsNoDataDir() bool {
+	isUnit := s.Target.Root != nil && s.Target.Root.Unit != nil
+	downloaded := func(provider string) bool { return provider != "terraform" }
+	if isUnit || s.Module.Backend != "" || s.Module.Doubtful || slices.ContainsFunc(s.Module.Providers(), downloaded) {
+		return false
+	}
+	_, err := os.Stat(lock.Backend{Type: lock.DefaultType, Dir: s.Dir, Workspace: s.Target.Workspace}.StateFile())
+	return err == nil
 }
