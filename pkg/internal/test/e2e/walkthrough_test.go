@@ -165,11 +165,13 @@ func TestDocsWalkThroughGivesWhatItSays(t *testing.T) {
 	testbed.Equal(t, "reruns", g.Reruns, []string{"41 rerun-failed-jobs"})
 	j.step(0)
 	shown["accepted"], shown["accepted-status"] = asQuote(headline(j.summaryComment())), standing()
-	acceptance := regexp.MustCompile(`(Accepted by .* on )[\d :-]+( UTC.*)`).FindStringSubmatch(j.summaryComment())
+	acceptance := regexp.MustCompile(`(.*Accepted by .* on )[\d :-]+( UTC.*)`).FindStringSubmatch(j.summaryComment())
 	shown["accepted-by"] = asQuote(acceptance[1] + "2026-05-04 09:30" + acceptance[2])
 
 	g.MergedAs = j.Commit()
 	shown["second-apply"] = fenced("text", pushToMain(g.MergedAs))
+	testbed.Lacks(t, j.summary(), "lock was not read")
+	testbed.Contains(t, j.summary(), "| free |")
 	shown["verified"] = asQuote(headline(j.summary()))
 	showOutputs(t, path, shown)
 }
