@@ -107,7 +107,7 @@ func relay(listener net.Listener, address string, strike *testbed.Strike, giveUp
 	for {
 		size, err := client.Read(buffer)
 		if err != nil || buffer[0] == 'X' {
-			return nil //nolint:nilerr // the client has left
+			return nil // the client has left
 		}
 		exchange := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, err = server.Write(buffer[:size])
