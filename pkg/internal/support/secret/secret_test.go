@@ -94,3 +94,10 @@ func TestPlainNames(t *testing.T) {
 		testbed.Equal(t, value, PlainName(value), false)
 	}
 }
+
+func TestAnAssignmentToPATIsMasked(t *testing.T) {
+	for _, text := range []string{"PAT=wintry-orchard", `{"devops-pat": "wintry-orchard"}`, `pat = "wintry-orchard"`} {
+		testbed.Lacks(t, new(Set).Scrub(text), "wintry-orchard")
+	}
+	testbed.Equal(t, "a path", new(Set).Scrub("path=wintry-orchard"), "path=wintry-orchard")
+}

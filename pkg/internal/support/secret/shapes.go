@@ -104,7 +104,9 @@ func findShapes(text string) []span {
 
 var nameHints = []string{
 	"pass", "pwd", "secret", "token", "cred", "key", "auth", "conn", "kubeconfig",
-	"webhook", "_pat", "psk", "dsn", "salt", "cookie",
+	"webhook", "psk", "dsn", "salt", "cookie",
+	// By itself, "pat" would also fit every "path".
+	"_pat", "pat=", "pat:", "pat ", `pat"`,
 }
 
 // Hinted is a quick test that is false for text that holds no secret-like name.
