@@ -38,7 +38,7 @@ bench:
 	scripts/tools test
 	scripts/tools cache
 	scripts/tools bench
-	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./pkg/internal/test/e2e
+	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./pkg/internal/test/e2e
 
 lint:
 	scripts/tools lint
