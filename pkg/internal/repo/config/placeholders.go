@@ -64,6 +64,9 @@ func (p Place) Fill(text string) (filled string, unset []string) {
 	return text, unset
 }
 
+// mayHavePlaceholder saves work, because each of a root's workspaces has the list of them all.
+func mayHavePlaceholder(text string) bool { return strings.Contains(text, "{") }
+
 // In fills in the placeholders.
 func (r Resolved) In(place Place) Resolved {
 	var unset []string
@@ -73,6 +76,9 @@ func (r Resolved) In(place Place) Resolved {
 		return filled
 	}
 	for _, list := range []*[]string{&r.Workspaces, &r.NewWorkspaces, &r.VarFiles, &r.BackendConfig, &r.Watch} {
+		if !slices.ContainsFunc(*list, mayHavePlaceholder) {
+			continue
+		}
 		*list = slices.Clone(*list)
 		for i, item := range *list {
 			(*list)[i] = fill(item)
@@ -107,9 +113,14 @@ var leftOver = regexp.MustCompile(`(^|[^${])(\{[\w-]+\})`)
 
 // Unfilled lists what looks like a placeholder in the names of files and states, and is none.
 func (r Resolved) Unfilled() (texts []string) {
-	for _, item := range slices.Concat(r.VarFiles, r.BackendConfig, r.Workspaces) {
-		for _, match := range leftOver.FindAllStringSubmatch(item, -1) {
-			texts = append(texts, match[2])
+	for _, list := range [][]string{r.VarFiles, r.BackendConfig, r.Workspaces} {
+		if !slices.ContainsFunc(list, mayHavePlaceholder) {
+			continue
+		}
+		for _, item := range list {
+			for _, match := range leftOver.FindAllStringSubmatch(item, -1) {
+				texts = append(texts, match[2])
+			}
 		}
 	}
 	return texts
