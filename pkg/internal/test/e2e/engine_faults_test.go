@@ -57,7 +57,8 @@ var engineFaults = []engineFault{
 type engineFlow struct {
 	// programs are those whose runs are the steps. The first is the engine. Without any, it is Terraform alone.
 	programs []string
-	// prepare fills a new machine, and returns the command line and what to check after it.
+	// prepare fills a new machine, and returns the command line and what to check after it. A review needs
+	// --lock-timeout=0, because that time is added to the limit that a hung step waits for.
 	prepare  func(m *testbed.Machine) (args []string, check func(testbed.Result))
 	settings string
 	// code is the exit code without a fault, and shows is part of the output then.

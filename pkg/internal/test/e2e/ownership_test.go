@@ -19,6 +19,7 @@ func findingOf(t *testing.T, root report.Root, rule string) report.Finding {
 }
 
 func TestAnObjectMovesBetweenRoots(t *testing.T) {
+	t.Parallel()
 	m := testbed.NewMachine(t, testbed.Terraform(t))
 	m.StartMoto()
 	const user = `
@@ -47,6 +48,7 @@ removed {
 }
 
 func TestAnAttachmentThatIsCreatedFirstIsLost(t *testing.T) {
+	t.Parallel()
 	m := testbed.NewMachine(t, testbed.Terraform(t))
 	m.StartMoto()
 	// A new release defers the data source, which replaces the attachment by an equal one.

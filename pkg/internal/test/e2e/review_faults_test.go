@@ -22,7 +22,7 @@ func TestFaultAtEachStepOfFindingWorkspaces(t *testing.T) {
 		prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
 			// Only a workspace that nothing names has something to lose.
 			m.Write("main.tf", replaceable("2"), "terraform.tfstate.d/prod/terraform.tfstate", state)
-			return []string{"review", "--parallel=1"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
+			return []string{"review", "--lock-timeout=0", "--parallel=1"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
 		},
 	}.sweep(t)
 }
@@ -48,7 +48,7 @@ resource "terraform_data" "rest" { input = local.settings }
 			m.Write(".gitignore", leftovers, "main.tf", configuration, "settings.yml", "note: b\nname: a\n", "terraform.tfstate", state)
 			m.Commit()
 			m.Write("settings.yml", "note: c\nname: c\n")
-			return []string{"review", "--base=HEAD"}, func(result testbed.Result) {
+			return []string{"review", "--lock-timeout=0", "--base=HEAD"}, func(result testbed.Result) {
 				got := checkNotGreen(m.T, result)
 				if got.Verdict == report.Error {
 					return
@@ -80,7 +80,7 @@ func TestFaultAtEachRunOfConftest(t *testing.T) {
 		swept: func(steps []string, at int) bool { return strings.HasPrefix(steps[at], "conftest ") },
 		prepare: func(m *testbed.Machine) ([]string, func(testbed.Result)) {
 			deniedRoot(m)
-			return []string{"review", "--workspace=default"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
+			return []string{"review", "--lock-timeout=0", "--workspace=default"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
 		},
 	}.sweep(t)
 }
@@ -109,7 +109,7 @@ remote_state {
   generate = { path = "backend.tf", if_exists = "overwrite" }
   config   = { path = "${get_terragrunt_dir()}/kept.tfstate" }
 }`)
-			return []string{"review", "unit"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
+			return []string{"review", "--lock-timeout=0", "unit"}, func(result testbed.Result) { checkNotGreen(m.T, result) }
 		},
 	}.sweep(t)
 }
