@@ -25,14 +25,15 @@ func byHand(m *testbed.Machine) time.Duration {
 // BenchmarkOneRoot runs the Action on an AWS root with an S3 backend, against `init`, `plan` and `show -json`.
 // Our share is the step's time less what the engine spent in those three, which a wrapper notes.
 func BenchmarkOneRoot(b *testing.B) {
-	for name, key := range map[string]string{"changed": "order_id", "unchanged": "id"} {
+	// The change is harmless, so that the engine plans only once.
+	for name, added := range map[string]string{"changed": `resource "aws_sqs_queue" "jobs" { name = "jobs" }`, "unchanged": "# edited"} {
 		b.Run(name, func(b *testing.B) {
 			j := &job{Machine: testbed.NewMachine(b, testbed.Terraform(b)), github: testbed.StartGitHub(b), event: "pull_request"}
 			j.StartMoto()
 			j.Write("providers.tf", testbed.AWSProvider+testbed.S3Backend("app", "use_lockfile = true"), "main.tf", table("id"))
 			j.With("TF_DATA_DIR=" + j.Home + "/data").Apply("terraform")
 			base := j.Commit()
-			j.Write("main.tf", table(key)+"# edited\n")
+			j.Write("main.tf", table("id")+added+"\n")
 			j.github.Open(j.Machine, base, j.Commit())
 			bash, err := exec.LookPath("bash")
 			testbed.Must(b, err)
