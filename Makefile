@@ -18,9 +18,9 @@ test:
 test-short:
 	go test -short -vet=off ./...
 
-# Every fault at every step. `make test` takes a sample of the sweeps that start engines.
+# Every fault at every step, and the long tests. `make test` takes a sample of the sweeps that start engines.
 test-faults:
-	@scripts/test -timeout 60m -run FaultAt $(addprefix ./pkg/internal/,app/bot app/review app/unlock run/lock test/e2e) -sweep-all
+	@scripts/test -timeout 90m $(addprefix ./pkg/internal/,app/bot app/review app/unlock run/lock test/e2e) -sweep-all
 
 # Needs root, buildah and debootstrap.
 test-image:

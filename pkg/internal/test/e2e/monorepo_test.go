@@ -253,9 +253,12 @@ func TestColdParallelRunsNeverCorruptTheCache(t *testing.T) {
 		testbed.Equal(t, "one intact package", len(stored) == 1 && testbed.ReadFile(t, stored[0]) == program, true)
 		testbed.Equal(t, "leases", testbed.Snapshot(t, filepath.Join(m.Home, "cache", "providers", "leases")), nil)
 	}
-	for range 20 {
-		testbed.Must(t, os.RemoveAll(m.Home+"/cache"))
-		runAll(2)
+	sample := testbed.NewSample(t)
+	for range 33 {
+		if sample.Takes() {
+			testbed.Must(t, os.RemoveAll(m.Home+"/cache"))
+			runAll(2)
+		}
 	}
 	// With an archive that cannot be unpacked, only the cache can supply the provider.
 	testbed.WriteFiles(t, m.Home, mirror, "damaged")

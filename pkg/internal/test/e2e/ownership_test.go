@@ -9,15 +9,6 @@ import (
 	"github.com/plangate/plangate/pkg/report"
 )
 
-func findingOf(t *testing.T, root report.Root, rule string) report.Finding {
-	t.Helper()
-	at := slices.IndexFunc(root.Findings, func(f report.Finding) bool { return f.Rule == rule })
-	if at < 0 {
-		t.Fatalf("no %s in %+v", rule, root.Findings)
-	}
-	return root.Findings[at]
-}
-
 func TestAnObjectMovesBetweenRoots(t *testing.T) {
 	t.Parallel()
 	m := testbed.NewMachine(t, testbed.Terraform(t))
@@ -34,7 +25,7 @@ resource "aws_iam_user" "deploy" { name = "deploy" }
 	m.Write("old/main.tf", testbed.AWSProvider)
 	got, _ := review(m, 2, "old", "new")
 	old := slices.IndexFunc(got.Roots, func(root report.Root) bool { return root.Dir == "old" })
-	taken := findingOf(t, got.Roots[old], "same-object")
+	taken := finding(t, got.Roots[old], "same-object")
 	testbed.Contains(t, taken.Summary+taken.Fix, "`new` imports the same object as `aws_iam_user.deploy`", "`removed` block")
 
 	m.Write("old/main.tf", testbed.AWSProvider+`
@@ -43,11 +34,12 @@ removed {
   lifecycle { destroy = false }
 }`)
 	got, result := review(m, 0, "old", "new")
-	testbed.Contains(t, findingOf(t, got.Roots[old], "forgotten").Summary, "moves to `aws_iam_user.deploy` in `new`")
+	testbed.Contains(t, finding(t, got.Roots[old], "forgotten").Summary, "moves to `aws_iam_user.deploy` in `new`")
 	testbed.Lacks(t, result.Stdout, "same-object", "Import it where")
 }
 
 func TestAnAttachmentThatIsCreatedFirstIsLost(t *testing.T) {
+	testbed.OnlyInFullSweep(t)
 	t.Parallel()
 	m := testbed.NewMachine(t, testbed.Terraform(t))
 	m.StartMoto()
@@ -72,11 +64,11 @@ resource "aws_iam_user_policy_attachment" "node" {
 
 	write("2", "false")
 	got, _ := review(m, 0, ".")
-	testbed.Lacks(t, findingOf(t, got.Roots[0], "forced-replacement").Fix, "create_before_destroy")
+	testbed.Lacks(t, finding(t, got.Roots[0], "forced-replacement").Fix, "create_before_destroy")
 
 	write("2", "true")
 	got, _ = review(m, 2, ".")
-	testbed.Contains(t, findingOf(t, got.Roots[0], "same-object").Fix, "Drop `create_before_destroy`")
+	testbed.Contains(t, finding(t, got.Roots[0], "same-object").Fix, "Drop `create_before_destroy`")
 
 	m.Run("terraform", "apply", "-auto-approve")
 	testbed.Contains(t, m.Run("terraform", "plan", "-no-color"), "aws_iam_user_policy_attachment.node will be created")

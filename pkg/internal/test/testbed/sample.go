@@ -6,7 +6,15 @@ import (
 	"testing"
 )
 
-var sweepAll = flag.Bool("sweep-all", false, "try every fault at every step, also in the sweeps that start engines")
+var sweepAll = flag.Bool("sweep-all", false, "try every fault at every step, also in the sweeps that start engines, and run the long tests")
+
+// OnlyInFullSweep skips a long test unless -sweep-all is given. Quicker tests must cover the same decisions.
+func OnlyInFullSweep(t testing.TB) {
+	t.Helper()
+	if !*sweepAll {
+		t.Skip("optional: it is long, so only `make test-faults` runs it")
+	}
+}
 
 // stride shares no factor with the number of faults in any list, so a sample turns through them from step to step.
 const stride = 11
